@@ -1,0 +1,20 @@
+import { Command } from "commander";
+import { messageOf } from "@/lib/result";
+import manifest from "@/package.json";
+
+const program = new Command("rubric-playground")
+  .description(manifest.description)
+  .version(manifest.version);
+
+// A reader such as `head` may close the pipe early, which is no fault of ours.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`error: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`);
+  process.exitCode = 1;
+}

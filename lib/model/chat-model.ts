@@ -1,0 +1,100 @@
+export type ChatMessage = { role: "system" | "user" | "assistant"; content: string };
+
+/** A null is left out of the request, because some models refuse any value. */
+export type Sampling = {
+  temperature: number | null;
+  topP: number | null;
+  maxTokens: number | null;
+  /** Further body fields, sent as they are. They win over the three above. */
+  extra: Record<string, unknown>;
+};
+
+/** Everything about a model that can change its replies. It never holds a key. */
+export type ModelIdentity = {
+  /** A base URL, or "embedded". */
+  endpoint: string;
+  model: string;
+  sampling: Sampling;
+  /** Whether a request's grammar is applied. */
+  constrain: boolean;
+};
+
+export type ChatRequest = {
+  messages: ChatMessage[];
+  /** Tells samples of one prompt apart: the same draw may be answered from the call log. */
+  draw: string;
+  /** GBNF for the whole reply, applied only when the model's `constrain` is on. */
+  grammar?: string;
+  /** Asks for `Reply.numbers`: the odds of each whole number from 0 to `max` after the last `after`. */
+  numberOdds?: { after: string; max: number };
+  /** Asks for `Reply.tokens`. */
+  tokenOdds?: boolean;
+};
+
+export type TokenOdds = { text: string; alternatives: { text: string; probability: number }[] };
+
+export type Reply = {
+  status: "replied";
+  /** As the model sent it, inline reasoning included. */
+  text: string;
+  /** Reasoning that the server sent in a field of its own. */
+  reasoning?: string;
+  finish: "stop" | "length" | "refusal";
+  /** Whether a grammar really constrained this reply. */
+  constrained: boolean;
+  usage: { inputTokens: number; outputTokens: number; costUsd?: number } | null;
+  /** Probabilities sum to 1. Absent where the model gave none. */
+  numbers?: { value: number; probability: number }[];
+  /** One entry per token of `text`, with the likeliest tokens at that place. Absent likewise. */
+  tokens?: TokenOdds[];
+};
+
+export type CallFailureKind =
+  | "unreachable"
+  | "unauthorized"
+  | "unknown_model"
+  | "quota"
+  | "rate_limited"
+  | "timeout"
+  | "too_long"
+  | "bad_request"
+  | "server"
+  | "cancelled";
+
+export type CallFailure = {
+  status: "failed";
+  kind: CallFailureKind;
+  /** Names the cause, quotes the provider and says what to try. It never holds a key. */
+  message: string;
+  /** What had arrived before the failure. */
+  partialText?: string;
+};
+
+/** One request and what came of it: the evidence behind a number. */
+export type Call = {
+  id: string;
+  identity: ModelIdentity;
+  request: ChatRequest;
+  outcome: Reply | CallFailure;
+  /** Epoch milliseconds. */
+  startedAt: number;
+  durationMs: number;
+  /** True when the call log or an identical call in flight answered, so nothing was spent. */
+  reused: boolean;
+};
+
+export type CallOptions = {
+  signal?: AbortSignal;
+  /** Asks for streaming. Receives the whole text so far, so a retry can start it over. */
+  onText?: (textSoFar: string) => void;
+  /** Told before each wait for a retry. */
+  onWait?: (wait: { reason: string; delayMs: number }) => void;
+  /** A reply that fails this test is logged for display and never served again. */
+  isUsable?: (reply: Reply) => boolean;
+};
+
+export interface ChatModel {
+  readonly identity: ModelIdentity;
+  /** Failures of the model, cancellation included, come back in `outcome` and are never thrown. */
+  complete(request: ChatRequest, options?: CallOptions): Promise<Call>;
+}

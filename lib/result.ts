@@ -1,0 +1,11 @@
+/** An expected failure is a value. `error` is one sentence for the user that names the cause. */
+export type Result<T> = { ok: true; value: T } | { ok: false; error: string };
+
+/** A mistake that the user can mend. The edges show its message and no stack trace. */
+export class UserError extends Error {
+  override name = "UserError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,79 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { dataFolder } from "@/lib/data-folder";
+import { processWide } from "@/lib/process-wide";
+import { explainStoreFault } from "./faults";
+import { migrate } from "./migrations";
+
+export type SqlValue = string | number | null;
+
+/** SQLite, synchronously: a transaction cannot interleave with another request's statements. */
+export interface Store {
+  all<Row>(sql: string, ...values: SqlValue[]): Row[];
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined;
+  run(sql: string, ...values: SqlValue[]): { changes: number; lastInsertRowid: number };
+  /** Several statements, with no values. */
+  exec(sql: string): void;
+  /** All or nothing. An inner transaction joins the outer one. */
+  transaction<T>(work: () => T): T;
+  close(): void;
+}
+
+export function openStore(folder: string): Store {
+  const file = join(folder, "store.sqlite");
+  const explained = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw explainStoreFault(error, file);
+    }
+  };
+  const database = explained(() => {
+    mkdirSync(folder, { recursive: true });
+    return new Database(file);
+  });
+  const statements = new Map<string, Database.Statement<[SqlValue[]]>>();
+  const prepared = (sql: string): Database.Statement<[SqlValue[]]> => {
+    const statement = statements.get(sql) ?? database.prepare<[SqlValue[]]>(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+
+  const store: Store = {
+    all: <Row>(sql: string, ...values: SqlValue[]) =>
+      explained(() => prepared(sql).all(values) as Row[]),
+    // The driver's own `get` adds a `_metadata` field to the row.
+    get: <Row>(sql: string, ...values: SqlValue[]) => store.all<Row>(sql, ...values)[0],
+    run(sql, ...values) {
+      const { changes, lastInsertRowid } = explained(() => prepared(sql).run(values));
+      return { changes, lastInsertRowid: Number(lastInsertRowid) };
+    },
+    exec: (sql) => void explained(() => database.exec(sql)),
+    transaction(work) {
+      if (database.inTransaction) return work();
+      store.exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        store.exec("COMMIT");
+        return result;
+      } catch (error) {
+        if (database.inTransaction) store.exec("ROLLBACK");
+        throw error;
+      }
+    },
+    close: () => void database.close(),
+  };
+
+  // WAL lets the server and the command line share the file, and survives a killed process.
+  store.exec(`PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;`);
+  migrate(store, file);
+  return store;
+}
+
+/** The store in the data folder, opened once per process. */
+export function sharedStore(): Store {
+  const folder = dataFolder();
+  return processWide(`store:${folder}`, () => openStore(folder));
+}

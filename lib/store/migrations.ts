@@ -1,0 +1,27 @@
+import { UserError } from "@/lib/result";
+import type { Store } from "./database";
+import { CALLS_SCHEMA } from "./schema/calls";
+import { DATASETS_SCHEMA } from "./schema/datasets";
+import { PLAYGROUND_SCHEMA } from "./schema/playground";
+
+/** Entry N takes a store from version N to N + 1. A released entry never changes: append one. */
+const MIGRATIONS: string[] = [[CALLS_SCHEMA, DATASETS_SCHEMA, PLAYGROUND_SCHEMA].join("\n")];
+
+function versionOf(store: Store): number {
+  return store.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
+}
+
+export function migrate(store: Store, file: string): void {
+  if (versionOf(store) === MIGRATIONS.length) return;
+  store.transaction(() => {
+    // Read again under the lock: another process may have migrated meanwhile.
+    const version = versionOf(store);
+    if (version > MIGRATIONS.length) {
+      throw new UserError(
+        `${file} has format ${version}, and this Rubric Playground reads up to ${MIGRATIONS.length}. Upgrade it; the store was left untouched.`,
+      );
+    }
+    for (const migration of MIGRATIONS.slice(version)) store.exec(migration);
+    store.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}

@@ -1,0 +1,6 @@
+import { ensureBuilt, ensureInstalled, runCli } from "./checkout.mjs";
+
+const args = process.argv.slice(2);
+ensureInstalled();
+if (args[0] === "serve") ensureBuilt();
+await runCli(args);
