@@ -1,0 +1,129 @@
+import { hashOf } from "@/lib/hash";
+import { processWide } from "@/lib/process-wide";
+import type { Call, CallOptions, ChatModel, ChatRequest } from "./chat-model";
+import { timedCall } from "./timed-call";
+
+export interface CallLog {
+  findUsable(key: string): Call | undefined;
+  append(key: string, call: Call, usable: boolean): void;
+}
+
+/** A call in flight, and the callers who still wait for it, earliest first. */
+type Flight = {
+  waiters: Set<CallOptions>;
+  controller: AbortController;
+  textSoFar: string;
+  saved: Promise<Call>;
+};
+
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (value === null || typeof value !== "object") return value;
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([name, field]) => [name, withSortedKeys(field)]));
+}
+
+function isServable({ outcome }: Call, { isUsable }: CallOptions): boolean {
+  if (outcome.status !== "replied" || outcome.finish !== "stop") return false;
+  return outcome.text.trim() !== "" && (isUsable?.(outcome) ?? true);
+}
+
+function flightsOf(log: CallLog): Map<string, Flight> {
+  const byLog = processWide("flights", () => new WeakMap<CallLog, Map<string, Flight>>());
+  const flights = byLog.get(log) ?? new Map<string, Flight>();
+  byLog.set(log, flights);
+  return flights;
+}
+
+/** Saves every finished call, answers repeats from the log, and makes identical calls once. */
+export function withCallLog(model: ChatModel, log: CallLog): ChatModel {
+  const flights = flightsOf(log);
+
+  async function saveCancelled(key: string, request: ChatRequest, text = ""): Promise<Call> {
+    const call = await timedCall(model.identity, request, async () => ({
+      status: "failed",
+      kind: "cancelled",
+      message: "Cancelled.",
+      ...(text && { partialText: text }),
+    }));
+    log.append(key, call, false);
+    return call;
+  }
+
+  function launch(key: string, request: ChatRequest, first: CallOptions): Flight {
+    const state = { waiters: new Set([first]), controller: new AbortController(), textSoFar: "" };
+    const onText = (text: string): void => {
+      state.textSoFar = text;
+      for (const waiter of state.waiters) waiter.onText?.(text);
+    };
+    const saved = model
+      .complete(request, {
+        signal: state.controller.signal,
+        onText: first.onText && onText,
+        onWait(wait) {
+          for (const waiter of state.waiters) waiter.onWait?.(wait);
+        },
+        isUsable: first.isUsable,
+      })
+      .then((call) => {
+        log.append(key, call, isServable(call, first));
+        return call;
+      })
+      .finally(() => {
+        if (flights.get(key) === state) flights.delete(key);
+      });
+    const flight = Object.assign(state, { saved });
+    flights.set(key, flight);
+    return flight;
+  }
+
+  /** Resolves to undefined if the waiter leaves a call that others still want. */
+  function wait(key: string, flight: Flight, waiter: CallOptions): Promise<Call | undefined> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        if (flight.waiters.size > 1) {
+          flight.waiters.delete(waiter);
+          resolve(undefined);
+          return;
+        }
+        // Forgotten at once, so that an immediate retry does not join a dying call.
+        if (flights.get(key) === flight) flights.delete(key);
+        flight.controller.abort();
+      };
+      flight.saved
+        .finally(() => waiter.signal?.removeEventListener("abort", leave))
+        .then(resolve, reject);
+      if (waiter.signal?.aborted) leave();
+      else waiter.signal?.addEventListener("abort", leave, { once: true });
+    });
+  }
+
+  async function complete(request: ChatRequest, options: CallOptions = {}): Promise<Call> {
+    const key = hashOf(withSortedKeys([model.identity, request]));
+    if (options.signal?.aborted) return saveCancelled(key, request);
+
+    const joined = flights.get(key);
+    const hit = joined ? undefined : log.findUsable(key);
+    if (hit?.outcome.status === "replied" && isServable(hit, options)) {
+      options.onText?.(hit.outcome.text);
+      return { ...hit, reused: true };
+    }
+
+    // A copy, because callers may share one options object.
+    const waiter = { ...options };
+    const flight = joined ?? launch(key, request, waiter);
+    flight.waiters.add(waiter);
+    if (joined?.textSoFar) waiter.onText?.(joined.textSoFar);
+    const call = await wait(key, flight, waiter);
+    if (!call) return saveCancelled(key, request, flight.textSoFar);
+
+    if (call.outcome.status === "replied" && call.outcome.text !== flight.textSoFar) {
+      waiter.onText?.(call.outcome.text);
+    }
+    // Exactly one caller accounts for the spending: the earliest who stayed.
+    const [payer] = flight.waiters;
+    return waiter === payer ? call : { ...call, reused: true };
+  }
+
+  return { identity: model.identity, complete };
+}
