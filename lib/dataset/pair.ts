@@ -38,3 +38,6 @@ export type Pair = PairText & {
   position: number;
   details: PairDetails;
 };
+
+/** A pair as a reader gives it, before it has a place in a dataset. */
+export type PairContent = PairText & { details: PairDetails };

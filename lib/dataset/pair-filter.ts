@@ -1,0 +1,60 @@
+import { z } from "zod";
+
+const name = z.string().min(1).max(500);
+const share = z.number().min(0).max(1);
+
+export const pairFilterSchema = z.object({
+  /** A dataset's id or name. */
+  dataset: name,
+  split: name.optional(),
+  subset: name.optional(),
+  search: z.string().max(500).optional(),
+  /** Both ends are included. */
+  minDifficulty: share.optional(),
+  maxDifficulty: share.optional(),
+  /** Keeps the pairs whose stored baseline margin is at most 0. */
+  hardOnly: z.boolean().optional(),
+  /** The stored baseline that `hardOnly` reads; by default the dataset's first. */
+  baseline: name.optional(),
+});
+
+export type PairFilter = z.infer<typeof pairFilterSchema>;
+
+const PARAMETERS: Record<keyof PairFilter, string> = {
+  dataset: "dataset",
+  split: "split",
+  subset: "subset",
+  search: "q",
+  minDifficulty: "difficulty_min",
+  maxDifficulty: "difficulty_max",
+  hardOnly: "hard_only",
+  baseline: "baseline",
+};
+
+const FIELDS = Object.keys(PARAMETERS) as (keyof PairFilter)[];
+
+/** Writes the filter over a copy of `others`, whose unrelated parameters stay. */
+export function filterToParams(filter: PairFilter, others?: URLSearchParams): URLSearchParams {
+  const params = new URLSearchParams(others);
+  for (const field of FIELDS) {
+    const value = filter[field];
+    if (value === undefined || value === "" || value === false) params.delete(PARAMETERS[field]);
+    else params.set(PARAMETERS[field], String(value));
+  }
+  return params;
+}
+
+function typed(field: keyof PairFilter, text: string): unknown {
+  if (field === "hardOnly") return text === "true" || text === "1";
+  return field === "minDifficulty" || field === "maxDifficulty" ? Number(text) : text;
+}
+
+/** People edit URLs, so a parameter that makes no sense is dropped rather than refused. */
+export function filterFromParams(params: URLSearchParams, defaultDataset: string): PairFilter {
+  const fields = FIELDS.flatMap((field) => {
+    const text = params.get(PARAMETERS[field]);
+    const parsed = text ? pairFilterSchema.shape[field].safeParse(typed(field, text)) : undefined;
+    return parsed?.success ? [[field, parsed.data]] : [];
+  });
+  return { dataset: defaultDataset, ...Object.fromEntries(fields) };
+}

@@ -1,0 +1,117 @@
+import { type ConversationPage, listedConversation } from "@/lib/dataset/conversation-list";
+import { parsePairId } from "@/lib/dataset/dataset-id";
+import type { Pair } from "@/lib/dataset/pair";
+import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { UserError } from "@/lib/result";
+import type { Store } from "./database";
+import { matchingColumns } from "./pair-matches";
+import { pairIdAt, pairsWhere } from "./pair-select";
+import { keyRange } from "./schema/datasets";
+
+const PAGE_SIZE = 200;
+
+function keysOf(store: Store, datasetId: string): [number, number] | undefined {
+  const row = store.get<{ key: number }>("SELECT key FROM datasets WHERE id = ?", datasetId);
+  return row && keyRange(row.key);
+}
+
+export function getPair(store: Store, id: string): Pair | undefined {
+  const parsed = parsePairId(id);
+  const keys = parsed && keysOf(store, parsed.datasetId);
+  return keys && pairsWhere(store, parsed.datasetId, "key = ?", keys[0] + parsed.ordinal)[0];
+}
+
+/** The pairs of the same conversation, dataset and split, `pair` among them, in stored order. */
+export function conversationPairs(store: Store, pair: Pair): Pair[] {
+  const keys = keysOf(store, pair.datasetId);
+  if (!keys) return [];
+  const condition = "conversation_id = ? AND split = ? AND key BETWEEN ? AND ?";
+  const split = JSON.stringify(pair.split);
+  return pairsWhere(store, pair.datasetId, condition, pair.conversationId, split, ...keys);
+}
+
+/** The list's order: the keys of the matching pairs, grouped by conversation. */
+function listOrder(store: Store, filter: PairFilter) {
+  const { dataset, datasetKey, values } = matchingColumns(store, filter, [
+    "key",
+    "conversation_key",
+  ]);
+  const byConversation = new Map<number, number[]>();
+  values.key.forEach((key, index) => {
+    const conversation = values.conversation_key[index] as number;
+    const group = byConversation.get(conversation);
+    if (group) group.push(key);
+    else byConversation.set(conversation, [key]);
+  });
+  return {
+    groups: [...byConversation].sort(([a], [b]) => a - b).map(([, keys]) => keys),
+    totalPairs: values.key.length,
+    idAt: (key: number): string => pairIdAt(dataset.id, key),
+    pairAt: (key: number | undefined): Pair | undefined =>
+      key === undefined ? undefined : pairsWhere(store, dataset.id, "key = ?", key)[0],
+    keyOf(pairId: string): number {
+      const parsed = parsePairId(pairId);
+      return parsed?.datasetId === dataset.id ? keyRange(datasetKey)[0] + parsed.ordinal : -1;
+    },
+  };
+}
+
+/** `offset` and `limit` count conversations. */
+export function listConversations(
+  store: Store,
+  filter: PairFilter,
+  { offset, limit }: { offset: number; limit: number },
+): ConversationPage {
+  const { groups, totalPairs, idAt, pairAt } = listOrder(store, filter);
+  const conversations = groups.slice(offset, offset + limit).flatMap((keys) => {
+    const first = pairAt(keys[0]);
+    if (!first) return [];
+    const siblings = conversationPairs(store, first);
+    const matching = new Set(keys.map(idAt));
+    const shown = siblings.filter(({ id }) => matching.has(id));
+    return [listedConversation(first, siblings, shown)];
+  });
+  return { totalConversations: groups.length, totalPairs, conversations };
+}
+
+export function firstPair(store: Store, filter: PairFilter): Pair | undefined {
+  const { groups, pairAt } = listOrder(store, filter);
+  return pairAt(groups[0]?.[0]);
+}
+
+/** Undefined past either end of the list. From a pair outside the list, its first pair. */
+export function neighbourPair(
+  store: Store,
+  filter: PairFilter,
+  pairId: string,
+  step: 1 | -1,
+): Pair | undefined {
+  const { groups, pairAt, keyOf } = listOrder(store, filter);
+  const keys = groups.flat();
+  const index = keys.indexOf(keyOf(pairId));
+  return pairAt(keys[index < 0 ? 0 : index + step]);
+}
+
+/** Where the pair's conversation stands in the list. Undefined when the filter hides the pair. */
+export function conversationOffset(
+  store: Store,
+  filter: PairFilter,
+  pairId: string,
+): number | undefined {
+  const { groups, keyOf } = listOrder(store, filter);
+  const key = keyOf(pairId);
+  const offset = groups.findIndex((keys) => keys.includes(key));
+  return offset < 0 ? undefined : offset;
+}
+
+/** In split order, a page of text at a time. */
+export function* iteratePairs(store: Store, filter: PairFilter): Generator<Pair> {
+  const { dataset, values } = matchingColumns(store, filter, ["key"]);
+  for (let start = 0; start < values.key.length; start += PAGE_SIZE) {
+    const keys = values.key.slice(start, start + PAGE_SIZE);
+    const condition = "key IN (SELECT value FROM json_each(?))";
+    const pairs = pairsWhere(store, dataset.id, condition, JSON.stringify(keys));
+    if (pairs.length < keys.length) throw new UserError(`${dataset.name} has been deleted.`);
+    yield* pairs;
+  }
+}
