@@ -1,0 +1,87 @@
+import type { PairDetails, PairText } from "@/lib/dataset/pair";
+import { hashOf } from "@/lib/hash";
+import { type Judge, type JudgeOptions, judgePair } from "@/lib/judge/judge-response";
+import type { ChatModel } from "@/lib/model/chat-model";
+import { type Writing, writeRubric } from "@/lib/rubric/write-rubric";
+import { storedBaseline } from "./baseline";
+import type { Baseline, Episode, Phase } from "./episode";
+import { feedbackOn } from "./feedback";
+import type { Prompts } from "./prompts";
+import { type Exchange, writerChat } from "./writer-chat";
+
+/** Who takes part in an episode. */
+export type Cast = { writer: ChatModel; judge: Judge; prompts: Prompts };
+
+export type StepOptions = JudgeOptions & { onText?: (textSoFar: string) => void };
+
+/** The writer's next rubric: Phase 1 with no past exchanges, a revision otherwise. */
+export function writeNext(
+  cast: Cast,
+  pair: PairText,
+  past: Exchange[],
+  options: StepOptions,
+): Promise<Writing> {
+  // Phase 1 is shared by a conversation's pairs. A revision is the pair's own sample, even when
+  // two pairs happen to earn the same feedback.
+  const draw = past.length
+    ? `${options.draw}/${hashOf([pair.chosen, pair.rejected])}`
+    : options.draw;
+  const chat = writerChat(cast.prompts.writer, pair.messages, past);
+  return writeRubric(cast.writer, chat, { ...options, draw });
+}
+
+export async function judgeWriting(
+  judge: Judge,
+  pair: PairText,
+  writing: Writing,
+  options: JudgeOptions,
+): Promise<Phase> {
+  if (writing.status !== "written") return { writing, judged: null };
+  return { writing, judged: await judgePair(judge, pair, writing.rubric, options) };
+}
+
+/** The dataset's scores under `name`, or without a name the same judge with no rubric. */
+export async function findBaseline(
+  judge: Judge,
+  pair: PairText & { details: PairDetails },
+  name: string | null,
+  options: JudgeOptions,
+): Promise<Baseline> {
+  if (name !== null) return storedBaseline(pair.details, name);
+  return { source: "judge", judged: await judgePair(judge, pair, null, options) };
+}
+
+export async function runPhase(
+  cast: Cast,
+  pair: PairText,
+  past: Exchange[],
+  options: JudgeOptions,
+): Promise<Phase> {
+  return judgeWriting(cast.judge, pair, await writeNext(cast, pair, past, options), options);
+}
+
+async function runPhases(
+  cast: Cast,
+  pair: PairText,
+  options: JudgeOptions,
+): Promise<Omit<Episode, "baseline">> {
+  const phase1 = await runPhase(cast, pair, [], options);
+  const feedback = feedbackOn(phase1, cast.prompts.feedback);
+  if (feedback === null || phase1.writing.status === "failed") {
+    return { phase1, feedback: null, phase2: null };
+  }
+  const past = [{ reply: phase1.writing.reply, feedback }];
+  return { phase1, feedback, phase2: await runPhase(cast, pair, past, options) };
+}
+
+export async function runEpisode(
+  cast: Cast,
+  pair: PairText & { details: PairDetails },
+  { baselineModelName, ...options }: JudgeOptions & { baselineModelName: string | null },
+): Promise<Episode> {
+  const [phases, baseline] = await Promise.all([
+    runPhases(cast, pair, options),
+    findBaseline(cast.judge, pair, baselineModelName, options),
+  ]);
+  return { ...phases, baseline };
+}

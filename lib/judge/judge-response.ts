@@ -1,0 +1,74 @@
+import type { PairText, Turn } from "@/lib/dataset/pair";
+import { transcriptOf } from "@/lib/dataset/transcript";
+import type { Call, CallOptions, ChatModel } from "@/lib/model/chat-model";
+import { fillTemplate } from "@/lib/model/template";
+import type { Judgement, PairJudgement } from "./judgement";
+import { JUDGEMENT_GRAMMAR } from "./prompts";
+import { readVerdict } from "./read-verdict";
+
+export type Judge = {
+  model: ChatModel;
+  prompts: { judge: string; baseline: string };
+  /** Asks for token probabilities, and lets the expected score drive the reward. */
+  expectedScore: boolean;
+};
+
+export type JudgeOptions = Pick<CallOptions, "signal" | "onWait"> & { draw: string };
+
+function judgementOf({ id: callId, outcome, reused }: Call): Judgement {
+  if (outcome.status === "failed") {
+    return { status: "failed", kind: outcome.kind, message: outcome.message, callId };
+  }
+  const verdict = readVerdict(outcome);
+  if (!verdict.ok)
+    return { status: "failed", kind: verdict.kind, message: verdict.message, callId };
+  const mean = outcome.numbers?.reduce((sum, odds) => sum + odds.value * odds.probability, 0);
+  // Two decimals, so that the numbers on screen add up to the reward on screen.
+  const expected = mean === undefined ? null : Math.round(mean * 100) / 100;
+  return {
+    status: "scored",
+    score: expected ?? verdict.score,
+    source: expected === null ? "written" : "expected",
+    written: verdict.score,
+    expected,
+    analysis: verdict.analysis,
+    constrained: outcome.constrained,
+    callId,
+    reused,
+  };
+}
+
+/** One call that sees one response and never its label. A null rubric asks for the baseline. */
+export async function judgeResponse(
+  judge: Judge,
+  { messages, rubric, response }: { messages: Turn[]; rubric: string | null; response: string },
+  { draw, signal, onWait }: JudgeOptions,
+): Promise<Judgement> {
+  const values = { conversation: transcriptOf(messages), response };
+  const content =
+    rubric === null
+      ? fillTemplate(judge.prompts.baseline, values)
+      : fillTemplate(judge.prompts.judge, { ...values, rubric });
+  const call = await judge.model.complete(
+    {
+      messages: [{ role: "user", content }],
+      draw,
+      grammar: JUDGEMENT_GRAMMAR,
+      ...(judge.expectedScore && { numberOdds: { after: "<score>", max: 100 } }),
+    },
+    { signal, onWait, isUsable: (reply) => readVerdict(reply).ok },
+  );
+  return judgementOf(call);
+}
+
+export async function judgePair(
+  judge: Judge,
+  pair: PairText,
+  rubric: string | null,
+  options: JudgeOptions,
+): Promise<PairJudgement> {
+  const score = (response: string): Promise<Judgement> =>
+    judgeResponse(judge, { messages: pair.messages, rubric, response }, options);
+  const [chosen, rejected] = await Promise.all([score(pair.chosen), score(pair.rejected)]);
+  return { chosen, rejected };
+}

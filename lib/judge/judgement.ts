@@ -1,0 +1,41 @@
+import type { CallFailureKind } from "@/lib/model/chat-model";
+
+export type ReplyFaultKind = "cut_off" | "refused" | "empty" | "unreadable" | "out_of_range";
+
+export type ScoredJudgement = {
+  status: "scored";
+  /** From 0 to 100: the written or the expected score, as `source` says. */
+  score: number;
+  source: "written" | "expected";
+  written: number;
+  /** The mean over the judge's token probabilities, where it gave them. */
+  expected: number | null;
+  analysis: string;
+  constrained: boolean;
+  callId: string;
+  reused: boolean;
+};
+
+export type FailedJudgement = {
+  status: "failed";
+  kind: CallFailureKind | ReplyFaultKind;
+  message: string;
+  /** The call holds the raw reply. */
+  callId: string;
+};
+
+/** A score or a named failure, never a default number. */
+export type Judgement = ScoredJudgement | FailedJudgement;
+
+export type PairJudgement = { chosen: Judgement; rejected: Judgement };
+
+export type ScoredPair = { chosen: ScoredJudgement; rejected: ScoredJudgement };
+
+export function isScored(judged: PairJudgement | null | undefined): judged is ScoredPair {
+  return judged?.chosen.status === "scored" && judged.rejected.status === "scored";
+}
+
+export function firstFailure(judged: PairJudgement | null): FailedJudgement | null {
+  if (judged?.chosen.status === "failed") return judged.chosen;
+  return judged?.rejected.status === "failed" ? judged.rejected : null;
+}

@@ -1,0 +1,41 @@
+import type {
+  Call,
+  CallFailureKind,
+  CallOptions,
+  ChatMessage,
+  ChatModel,
+} from "@/lib/model/chat-model";
+import { RUBRIC_GRAMMAR } from "./prompts";
+import { readRubric } from "./read-rubric";
+
+/** One turn of the writer. `callId` is null when the writer is a person. */
+export type Writing =
+  | { status: "written"; rubric: string; reply: string; callId: string | null; reused: boolean }
+  | { status: "missing"; message: string; reply: string; callId: string | null; reused: boolean }
+  | { status: "failed"; kind: CallFailureKind; message: string; callId: string };
+
+/** A rubric that no model wrote, as the turn that a model would have taken. */
+export function givenRubric(rubric: string): Writing {
+  const reply = `<rubric>\n${rubric}\n</rubric>`;
+  return { status: "written", rubric, reply, callId: null, reused: false };
+}
+
+function writingOf({ id: callId, outcome, reused }: Call): Writing {
+  if (outcome.status === "failed") {
+    return { status: "failed", kind: outcome.kind, message: outcome.message, callId };
+  }
+  const read = readRubric(outcome);
+  return read.ok
+    ? { status: "written", rubric: read.value, reply: outcome.text, callId, reused }
+    : { status: "missing", message: read.error, reply: outcome.text, callId, reused };
+}
+
+export async function writeRubric(
+  writer: ChatModel,
+  chat: ChatMessage[],
+  { draw, ...options }: CallOptions & { draw: string },
+): Promise<Writing> {
+  const request = { messages: chat, draw, grammar: RUBRIC_GRAMMAR };
+  // A reply with no rubric is still the writer's sample: asking again would hide the fault.
+  return writingOf(await writer.complete(request, { ...options, isUsable: () => true }));
+}
