@@ -1,0 +1,63 @@
+import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { sum } from "./mean";
+
+/** With fewer clusters the standard error is itself too noisy to give an interval or a verdict. */
+export const MIN_CLUSTERS = 10;
+
+/** A cluster is a conversation: its pairs share responses, so they are not independent. */
+export type Observation = { cluster: string; value: number };
+
+export type ClusterTotal = { sum: number; count: number };
+
+export type Estimate = {
+  /** Over observations, so a larger cluster weighs more. */
+  mean: number;
+  count: number;
+  clusters: number;
+  /** Cluster-robust (CR1). Null with one cluster. */
+  standardError: number | null;
+  /** 95%. Null with fewer than `MIN_CLUSTERS` clusters. */
+  interval: [low: number, high: number] | null;
+};
+
+/** How many standard errors a 95% interval reaches on each side. */
+export function criticalValue(clusters: number): number {
+  return tQuantile(0.975, clusters - 1);
+}
+
+export function clusterTotals(observations: Iterable<Observation>): Iterable<ClusterTotal> {
+  const totals = new Map<string, ClusterTotal>();
+  for (const { cluster, value } of observations) {
+    const total = totals.get(cluster);
+    if (total) {
+      total.sum += value;
+      total.count += 1;
+    } else {
+      totals.set(cluster, { sum: value, count: 1 });
+    }
+  }
+  return totals.values();
+}
+
+/** A mean with its t interval; null when empty. For accuracy, use `clusteredProportion`. */
+export function clusteredMean(observations: Iterable<Observation>): Estimate | null {
+  return clusteredMeanOfTotals(clusterTotals(observations));
+}
+
+/** The same from one total per cluster, as SQL's GROUP BY gives. Empty clusters do not count. */
+export function clusteredMeanOfTotals(totals: Iterable<ClusterTotal>): Estimate | null {
+  const filled = [...totals].filter((total) => total.count > 0);
+  const clusters = filled.length;
+  if (clusters === 0) return null;
+  const count = sum(filled.map((total) => total.count));
+  const mean = sum(filled.map((total) => total.sum)) / count;
+  if (!Number.isFinite(mean)) throw new RangeError("Only finite numbers can be averaged.");
+  if (clusters === 1) return { mean, count, clusters, standardError: null, interval: null };
+
+  const squaredResiduals = sum(filled.map((total) => (total.sum - total.count * mean) ** 2));
+  const standardError = Math.sqrt((clusters / (clusters - 1)) * squaredResiduals) / count;
+  if (clusters < MIN_CLUSTERS) return { mean, count, clusters, standardError, interval: null };
+
+  const reach = criticalValue(clusters) * standardError;
+  return { mean, count, clusters, standardError, interval: [mean - reach, mean + reach] };
+}
