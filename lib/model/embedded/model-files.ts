@@ -1,0 +1,56 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { dataFolder } from "@/lib/data-folder";
+import { hashOf } from "@/lib/hash";
+import { UserError } from "@/lib/result";
+
+/** A GGUF file, and the name that calls to it are logged under. */
+export type ModelFile = { name: string; path: string };
+
+export function modelsFolder(): string {
+  const chosen = process.env.RUBRIC_PLAYGROUND_MODELS;
+  return chosen ? resolve(chosen) : join(dataFolder(), "models");
+}
+
+export function isHubId(model: string): boolean {
+  return /^\w[\w.-]*\/\w[\w.-]*$/.test(model) && !model.endsWith(".gguf");
+}
+
+/** The hub allows no "--" in an id, so two models never share a file. */
+export function hubModelFile(id: string): ModelFile {
+  return { name: id, path: join(modelsFolder(), `${id.replace("/", "--")}.gguf`) };
+}
+
+/** How every conversion of this folder, old or current, begins its file name. */
+export function conversionPrefix(folder: string): string {
+  return `local-${hashOf(resolve(folder)).slice(0, 12)}-`;
+}
+
+/**
+ * A GGUF file as it lies, or the place for a checkpoint folder's conversion. The name ends in a
+ * mark of the files' sizes and times, so new weights reuse neither a conversion nor a logged reply.
+ */
+export function localModelFile(model: string): ModelFile {
+  const source = resolve(model);
+  if (!existsSync(source)) {
+    throw new UserError(
+      `There is no model at ${source}. Name a .gguf file, a safetensors folder or a hub id such as Qwen/Qwen3-1.7B.`,
+    );
+  }
+  const isFolder = statSync(source).isDirectory();
+  const files = isFolder
+    ? readdirSync(source)
+        .filter((name) => /(\.safetensors|\.jinja|(config|tokenizer|index)\.json)$/.test(name))
+        .sort()
+        .map((name) => join(source, name))
+    : [source];
+  const stamps = files.map((file) => {
+    const { size, mtimeMs } = statSync(file);
+    return [file, size, mtimeMs];
+  });
+  const mark = hashOf(stamps).slice(0, 8);
+  return {
+    name: `${basename(source, ".gguf")}@${mark}`,
+    path: isFolder ? join(modelsFolder(), `${conversionPrefix(source)}${mark}.gguf`) : source,
+  };
+}

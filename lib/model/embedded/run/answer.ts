@@ -1,0 +1,124 @@
+import type { LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
+import { hashOf } from "@/lib/hash";
+import type {
+  CallFailure,
+  CallFailureKind,
+  CallOptions,
+  ChatRequest,
+  Reply,
+} from "@/lib/model/chat-model";
+import { processWide } from "@/lib/process-wide";
+import { messageOf } from "@/lib/result";
+import type { ModelFile } from "../model-files";
+import { untilAborted } from "../until-aborted";
+import { generate } from "./generate";
+import { type LoadedModel, loadModel } from "./load-model";
+import { readNumberOdds, readTokenOdds } from "./odds";
+import { PrefixQueue } from "./prefix-queue";
+import type { SamplingOptions } from "./sampling-options";
+
+/** A prompt must leave this much room, unless the reply is limited to less. */
+const MIN_REPLY_TOKENS = 256;
+/** Kept free at the end of the context, which llama.cpp would otherwise make room in by forgetting. */
+const SPARE_TOKENS = 8;
+
+/** Waits its turn for the processor, and turns whatever goes wrong into a failure. */
+export async function answer(
+  file: ModelFile,
+  request: ChatRequest,
+  sampling: SamplingOptions,
+  { signal, onText }: CallOptions,
+): Promise<Reply | CallFailure> {
+  const queue = processWide("embedded-queue", () => new PrefixQueue());
+  let partialText = "";
+  const showText = (text: string): void => {
+    partialText = text;
+    onText?.(text);
+  };
+  const work = queue.run(JSON.stringify([file.path, request.messages]), signal, async () =>
+    reply(await loadModel(file), request, sampling, signal, showText),
+  );
+  try {
+    return await untilAborted(work, signal);
+  } catch (error) {
+    const failed = signal?.aborted
+      ? failure("cancelled", "The call was cancelled.")
+      : failure("server", `The embedded model failed. ${messageOf(error)}`);
+    return partialText ? { ...failed, partialText } : failed;
+  }
+}
+
+async function reply(
+  loaded: LoadedModel,
+  request: ChatRequest,
+  options: SamplingOptions,
+  signal: AbortSignal | undefined,
+  onText: (textSoFar: string) => void,
+): Promise<Reply | CallFailure> {
+  let prompt: Token[];
+  let grammar: LlamaGrammarEvaluationState | undefined;
+  try {
+    prompt = loaded.encodePrompt(request.messages, options.chat_template_kwargs);
+    if (prompt.length === 0) throw new Error("the prompt is empty");
+    grammar = request.grammar ? await startGrammar(loaded, request.grammar) : undefined;
+  } catch (error) {
+    return failure(
+      "bad_request",
+      `The embedded model cannot take this request: ${messageOf(error)}.`,
+    );
+  }
+  const { contextSize } = loaded.sequence;
+  const room = contextSize - SPARE_TOKENS - prompt.length;
+  const needed = Math.min(options.max_tokens, MIN_REPLY_TOKENS);
+  if (room < needed) {
+    return failure(
+      "too_long",
+      `The prompt has ${prompt.length} tokens and the reply needs ${needed}, but the embedded model holds ${contextSize - SPARE_TOKENS} in all. Shorten the conversation, or connect a model with a longer context.`,
+    );
+  }
+  // 28 bits: llama.cpp takes the largest 32-bit seed to mean "random".
+  const seed = Number.parseInt(
+    hashOf([request.draw, request.messages, options.seed]).slice(0, 7),
+    16,
+  );
+  const sampling = { ...options, seed, max_tokens: Math.min(options.max_tokens, room) };
+  const generated = await generate(loaded, { prompt, sampling, grammar, signal, onText });
+  const text = generated.pieces.join("");
+  const result: Reply = {
+    status: "replied",
+    text,
+    finish: generated.finish,
+    constrained: grammar !== undefined,
+    usage: { inputTokens: prompt.length, outputTokens: generated.tokens.length },
+  };
+  if (request.numberOdds) {
+    const lead = textBeforeNumber(text, request.numberOdds.after);
+    const numbers =
+      lead && (await readNumberOdds(loaded, prompt, lead, request.numberOdds.max, signal));
+    if (numbers) result.numbers = numbers;
+  }
+  if (request.tokenOdds) result.tokens = await readTokenOdds(loaded, prompt, generated, signal);
+  return result;
+}
+
+async function startGrammar(
+  { model }: LoadedModel,
+  gbnf: string,
+): Promise<LlamaGrammarEvaluationState> {
+  const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
+  const grammar = await model.llama.createGrammar({ grammar: gbnf });
+  return new LlamaGrammarEvaluationState({ model, grammar });
+}
+
+/** The reply up to the number after the last marker. A reply that gave none gets no odds. */
+function textBeforeNumber(text: string, marker: string): string | undefined {
+  const at = text.lastIndexOf(marker);
+  if (at < 0) return undefined;
+  const end = at + marker.length;
+  const gap = /^\s*(?=\d)/.exec(text.slice(end));
+  return gap ? text.slice(0, end) + gap[0] : undefined;
+}
+
+function failure(kind: CallFailureKind, message: string): CallFailure {
+  return { status: "failed", kind, message };
+}

@@ -1,0 +1,56 @@
+import type { Token } from "node-llama-cpp";
+import type { Reply, TokenOdds } from "@/lib/model/chat-model";
+import { expandDigitTree } from "./digit-tree";
+import type { Generated } from "./generate";
+import type { LoadedModel } from "./load-model";
+import { oddsAfterEach, seek } from "./sequence";
+
+/** Enough to hold nearly all of the probability, at a small part of a whole vocabulary's cost. */
+const TOP_K = 2000;
+const ALTERNATIVES = 10;
+const BATCH_TOKENS = 16;
+
+/**
+ * The odds of each number that could have stood after `text`. They are read apart from sampling,
+ * and from the text tokenised afresh, since a sampled token may run across the end of a marker.
+ */
+export function readNumberOdds(
+  { model, sequence, vocabulary }: LoadedModel,
+  prompt: Token[],
+  text: string,
+  max: number,
+  signal?: AbortSignal,
+): Promise<Reply["numbers"]> {
+  const before = [...prompt, ...model.tokenize(text, true, "trimLeadingSpace")];
+  // Past the end of its context the sequence would drop the prompt's start.
+  if (before.length + String(max).length >= sequence.contextSize) return Promise.resolve(undefined);
+  const tokenOf = new Map([...vocabulary.digits].map(([token, digits]) => [digits, token]));
+  return expandDigitTree(async (path) => {
+    const written = path.map((digits) => tokenOf.get(digits) as Token);
+    const last = await seek(sequence, [...before, ...written], signal);
+    // A weak model may rank every digit low at first, so that step takes the whole vocabulary.
+    const [odds] = await oddsAfterEach(sequence, [last], path.length ? TOP_K : 0);
+    return new Map([...tokenOf].map(([digits, token]) => [digits, odds?.get(token) ?? 0]));
+  }, max);
+}
+
+/** Reads the reply a second time, in batches, so that no sampling option bends the odds. */
+export async function readTokenOdds(
+  { model, sequence }: LoadedModel,
+  prompt: Token[],
+  { tokens, pieces }: Generated,
+  signal?: AbortSignal,
+): Promise<TokenOdds[]> {
+  const inputs = [await seek(sequence, prompt, signal), ...tokens].slice(0, -1);
+  const places: TokenOdds[] = [];
+  for (let at = 0; at < inputs.length; at += BATCH_TOKENS) {
+    signal?.throwIfAborted();
+    for (const odds of await oddsAfterEach(sequence, inputs.slice(at, at + BATCH_TOKENS), TOP_K)) {
+      const alternatives = [...odds]
+        .slice(0, ALTERNATIVES)
+        .map(([token, probability]) => ({ text: model.detokenize([token], true), probability }));
+      places.push({ text: pieces[places.length] ?? "", alternatives });
+    }
+  }
+  return places;
+}
