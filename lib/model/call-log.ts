@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { hashOf } from "@/lib/hash";
 import { processWide } from "@/lib/process-wide";
 import type { Call, CallOptions, ChatModel, ChatRequest } from "./chat-model";
@@ -109,6 +110,8 @@ export function withCallLog(model: ChatModel, log: CallLog): ChatModel {
       return { ...hit, reused: true };
     }
 
+    // A run's one signal reaches all of its calls, which Node would report as a leak.
+    if (options.signal) setMaxListeners(0, options.signal);
     // A copy, because callers may share one options object.
     const waiter = { ...options };
     const flight = joined ?? launch(key, request, waiter);

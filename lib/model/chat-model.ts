@@ -47,6 +47,8 @@ export type Reply = {
   numbers?: { value: number; probability: number }[];
   /** One entry per token of `text`, with the likeliest tokens at that place. Absent likewise. */
   tokens?: TokenOdds[];
+  /** What the endpoint refused and the request did without, such as "temperature dropped". */
+  adjusted?: string[];
 };
 
 export type CallFailureKind =

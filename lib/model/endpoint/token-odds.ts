@@ -1,0 +1,45 @@
+import type { TokenOdds } from "../chat-model";
+import type { SampledToken } from "./completion";
+
+/** A token as it stands in the text, and the odds of it and of its rivals. */
+export type Place = TokenOdds & { sampled: string };
+
+export function placesOf(tokens: SampledToken[]): Place[] {
+  // A character can be split over tokens, and only their bytes put it together again.
+  const decoder = new TextDecoder();
+  return tokens.map((sampled) => {
+    const { token, bytes } = sampled;
+    const listed = sampled.top_logprobs ?? [];
+    const isMissing = listed.length > 0 && !listed.some((rival) => rival.token === token);
+    return {
+      text: bytes?.length ? decoder.decode(Uint8Array.from(bytes), { stream: true }) : token,
+      sampled: token,
+      alternatives: (isMissing ? [...listed, sampled] : listed).map((rival) => ({
+        text: rival.token,
+        probability: rival.logprob === null ? 0 : Math.min(1, Math.exp(rival.logprob)),
+      })),
+    };
+  });
+}
+
+/**
+ * The tokens that spell `text`, without those of separate reasoning or of the end of the turn.
+ * Undefined where the server's tokens do not spell it.
+ */
+export function tokensOfText(places: Place[], text: string): TokenOdds[] | undefined {
+  const start = places
+    .map((place) => place.text)
+    .join("")
+    .lastIndexOf(text);
+  if (!text || start < 0) return undefined;
+  const tokens: TokenOdds[] = [];
+  let from = -start;
+  for (const place of places) {
+    const to = from + place.text.length;
+    if ((to > 0 || from === 0) && from < text.length) {
+      tokens.push({ text: text.slice(Math.max(0, from), to), alternatives: place.alternatives });
+    }
+    from = to;
+  }
+  return tokens;
+}
