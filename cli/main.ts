@@ -1,10 +1,15 @@
 import { Command } from "commander";
 import { messageOf } from "@/lib/result";
 import manifest from "@/package.json";
+import { addImportCommand } from "./import";
+import { addPairsCommand } from "./pairs";
 
 const program = new Command("rubric-playground")
   .description(manifest.description)
   .version(manifest.version);
+
+addPairsCommand(program);
+addImportCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no fault of ours.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -5,7 +5,7 @@ export type DatasetSource = {
   kind: "hub" | "file" | "sample" | "own";
   /** A hub id, a file's name without its folder, or a few words. */
   origin: string;
-  /** The hub's config. */
+  /** The hub's config, unless it is the default or the only one. */
   config?: string;
   licence?: string;
   /** Who chose between the responses, where that is known. */

@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import { counted } from "@/lib/dataset/counted";
+import { hubIdOf } from "@/lib/dataset/hub/hub-id";
+import { importHubDataset } from "@/lib/import/import-hub";
+import { type Imported, importSource } from "@/lib/import/import-source";
+import { isFilePath } from "@/lib/import/resolve-dataset";
+import { UserError } from "@/lib/result";
+import { sharedStore } from "@/lib/store/database";
+import {
+  type ReadingFlags,
+  readingOptions,
+  reportScan,
+  sourceFrom,
+  withReadingOptions,
+} from "./reading-options";
+
+type Flags = ReadingFlags & { name?: string; licence?: string; config?: string; split?: string[] };
+
+async function importDataset(path: string, flags: Flags): Promise<Imported> {
+  const cancel = new AbortController();
+  process.once("SIGINT", () => cancel.abort());
+  const options = {
+    ...readingOptions(flags),
+    name: flags.name?.trim(),
+    licence: flags.licence,
+    signal: cancel.signal,
+  };
+  const id = isFilePath(path) ? undefined : hubIdOf(path);
+  try {
+    return await (id
+      ? importHubDataset(sharedStore(), { id, config: flags.config, splits: flags.split }, options)
+      : importSource(sharedStore(), sourceFrom(path, flags), options));
+  } catch (error) {
+    throw cancel.signal.aborted ? new UserError("Cancelled. Nothing was stored.") : error;
+  }
+}
+
+export function addImportCommand(program: Command): void {
+  const command = program
+    .command("import")
+    .description("store a dataset")
+    .argument("<path>", "a file, or a hub id such as openai/coval")
+    .option("--name <name>", "the dataset's name (default: the file's, or the hub id)")
+    .option("--licence <text>", "the licence to show with it")
+    .option("--config <name>", "the hub dataset's config")
+    .option(
+      "--split <name>",
+      "a hub split to load (repeatable; default: all)",
+      (name, names: string[] = []) => [...names, name],
+    );
+  withReadingOptions(command).action(async (path: string, flags: Flags) => {
+    const { dataset, scan, isNew } = await importDataset(path, flags);
+    reportScan(scan);
+    const size = `${counted(dataset.pairs, "pair")} in ${counted(dataset.conversations, "conversation")}`;
+    console.log(
+      `${isNew ? "Stored" : "Already stored as"} ${dataset.name} (${dataset.id}): ${size}.`,
+    );
+  });
+}

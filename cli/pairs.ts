@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { conversationIdOf } from "@/lib/dataset/conversation-id";
+import { pairIdOf } from "@/lib/dataset/dataset-id";
+import type { PairText } from "@/lib/dataset/pair";
+import { openPairReader } from "@/lib/dataset/pair-reader";
+import { requirePairs } from "@/lib/dataset/scan-pairs";
+import { isFilePath, resolveDataset } from "@/lib/import/resolve-dataset";
+import { UserError } from "@/lib/result";
+import { sharedStore } from "@/lib/store/database";
+import { findDataset } from "@/lib/store/datasets";
+import { iteratePairs } from "@/lib/store/pairs";
+import {
+  type ReadingFlags,
+  readingOptions,
+  reportScan,
+  sourceFrom,
+  withReadingOptions,
+} from "./reading-options";
+
+type Flags = ReadingFlags & { split?: string };
+
+async function print(id: string, { messages, chosen, rejected }: PairText): Promise<void> {
+  const line = JSON.stringify({
+    id,
+    conversation_id: conversationIdOf(messages),
+    messages,
+    chosen,
+    rejected,
+  });
+  // Escaped, because many readers take these three for line ends.
+  const safe = line.replace(
+    /[\u0085\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  if (!process.stdout.write(`${safe}\n`)) await once(process.stdout, "drain");
+}
+
+/** Two passes and no store: the ids, which are those of an import, depend on every pair. */
+async function printFile(path: string, flags: Flags): Promise<void> {
+  const source = sourceFrom(path, flags);
+  const options = readingOptions(flags);
+  const reader = await openPairReader(source, options.choices);
+  const scan = await requirePairs(reader, source.source.origin, options);
+  let ordinal = 0;
+  for await (const { pairs } of reader.rows()) {
+    for (const pair of pairs) await print(pairIdOf(scan.id, ordinal++), pair);
+  }
+  reportScan(scan);
+}
+
+async function printDataset(name: string, flags: Flags): Promise<void> {
+  const store = sharedStore();
+  if ((flags.map || flags.label) && findDataset(store, name)) {
+    throw new UserError(
+      `${name} is already stored, so --map and --label cannot apply. Import it again with them.`,
+    );
+  }
+  const dataset = await resolveDataset(store, name, { ...readingOptions(flags), allowPaths: true });
+  for (const pair of iteratePairs(store, { dataset: dataset.id, split: flags.split }))
+    await print(pair.id, pair);
+}
+
+export function addPairsCommand(program: Command): void {
+  const command = program
+    .command("pairs")
+    .description("print one JSON line for each pair, in file order")
+    .argument("<source>", "a file, a stored dataset's name or a hub id")
+    .option("--split <name>", "one split of a dataset; a file serves as every split");
+  withReadingOptions(command).action((source: string, flags: Flags) =>
+    isFilePath(source) ? printFile(source, flags) : printDataset(source, flags),
+  );
+}

@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { counted } from "@/lib/dataset/counted";
+import { type Choices, FIELDS, VERDICTS } from "@/lib/dataset/layouts/fields";
+import { fileSource, type PairSource } from "@/lib/dataset/pair-source";
+import { type ImportProgress, progressInWords } from "@/lib/dataset/progress";
+import type { Scan, ScanOptions } from "@/lib/dataset/scan-pairs";
+
+export type ReadingFlags = {
+  map?: Choices["mapping"];
+  label?: Choices["labels"];
+  rubrics?: string;
+};
+
+const PROGRESS_EVERY_MS = 2000;
+
+function addMapping(text: string, mapping: Choices["mapping"]): Choices["mapping"] {
+  const [, name, column] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+  const field = FIELDS.find((known) => known === name?.trim());
+  if (!field) throw new InvalidArgumentError(`FIELD is one of: ${FIELDS.join(", ")}.`);
+  return { ...mapping, [field]: column };
+}
+
+function addLabel(text: string, labels: Choices["labels"]): Choices["labels"] {
+  const [, value = "", meaning] = /^(.*)=([^=]*)$/s.exec(text) ?? [];
+  const verdict = VERDICTS.find((known) => known === meaning?.trim().toLowerCase());
+  if (!verdict) throw new InvalidArgumentError("Write VALUE=a, VALUE=b or VALUE=tie.");
+  return { ...labels, [value]: verdict };
+}
+
+export function withReadingOptions(command: Command): Command {
+  return command
+    .option(
+      "--map <FIELD=COLUMN>",
+      `which column holds a field (repeatable): ${FIELDS.join(", ")}`,
+      addMapping,
+    )
+    .option(
+      "--label <VALUE=a|b|tie>",
+      "what a value of the winner column means (repeatable)",
+      addLabel,
+    )
+    .option(
+      "--rubrics <file>",
+      "CoVal's conversation_rubrics.jsonl, to join to its comparisons.jsonl",
+    );
+}
+
+export function sourceFrom(path: string, { rubrics }: ReadingFlags): PairSource {
+  return {
+    ...fileSource(path),
+    rubrics: rubrics ? { path: rubrics, name: basename(rubrics) } : undefined,
+  };
+}
+
+/** The flags' choices, with skipped rows and now and then the progress on standard error. */
+export function readingOptions(flags: ReadingFlags): ScanOptions & { choices: Choices } {
+  let shownAt = Date.now();
+  return {
+    choices: { mapping: flags.map, labels: flags.label },
+    onSkipped: ({ place, reason }) => console.error(`skipped ${place}: ${reason}`),
+    onProgress(progress: ImportProgress) {
+      if (Date.now() - shownAt < PROGRESS_EVERY_MS) return;
+      shownAt = Date.now();
+      console.error(progressInWords(progress));
+    },
+  };
+}
+
+export function reportScan({ notes, ties, broken }: Scan): void {
+  for (const note of notes) console.error(`note: ${note}`);
+  if (ties + broken > 0)
+    console.error(`Skipped ${counted(broken, "broken row")} and ${counted(ties, "tie")}.`);
+}

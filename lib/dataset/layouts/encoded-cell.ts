@@ -1,0 +1,35 @@
+import { parseLenientJson } from "../records/lenient-json";
+
+const PYTHON_TOKEN = /'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?|None|True|False|nan/gs;
+const PYTHON_ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|U000[\da-f]{5}|U0010[\da-f]{4}|.)/gs;
+const WORDS: Record<string, string> = { None: "null", nan: "null", True: "true", False: "false" };
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+
+function jsonToken(token: string): string {
+  const text = token
+    .slice(1, -1)
+    .replace(PYTHON_ESCAPE, (_, code: string) =>
+      code.length > 1
+        ? String.fromCodePoint(Number.parseInt(code.slice(1), 16))
+        : (ESCAPES[code] ?? code),
+    );
+  return WORDS[token] ?? JSON.stringify(text);
+}
+
+/** NumPy prints its arrays with no commas between the items. */
+function withCommas(json: string): string {
+  return json.replace(
+    /("[^"\\]*(?:\\.[^"\\]*)*"|\})(\s+(?=["{]))?/g,
+    (_, item, gap) => item + (gap ? "," : ""),
+  );
+}
+
+/** A list or an object that a table holds as text, in JSON or as Python prints it. */
+export function decodeCell(cell: unknown): unknown {
+  if (typeof cell !== "string" || !/^\s*[[{]/.test(cell)) return cell;
+  const json = parseLenientJson(cell);
+  const parsed = json.ok
+    ? json
+    : parseLenientJson(withCommas(cell.replace(PYTHON_TOKEN, jsonToken)));
+  return parsed.ok ? parsed.value : cell;
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+
+/** What a column can mean, with the names that it is recognised by, likeliest first. */
+const ALIASES = {
+  prompt:
+    "prompt_messages prompt conversations conversation messages question instruction query prompt_text input context",
+  chosen:
+    "chosen chosen_messages chosen_response chosen_text text_chosen response_chosen chosen_answer chosen_completion",
+  rejected:
+    "rejected rejected_messages rejected_response rejected_text text_rejected response_rejected rejected_answer rejected_completion",
+  response_a: "",
+  response_b: "",
+  winner: "winner label preference preferred overall_preference choice better better_response_id",
+  system: "system system_prompt",
+  history: "history",
+  input: "input context",
+  subset: "subset category",
+  difficulty: "difficulty",
+  rubric: "rubric rubrics",
+  full_rubric: "full_rubric",
+  reference: "reference reference_answer",
+  baseline_scores: "baseline_scores",
+  baseline_chosen: "baseline_chosen baseline_chosen_score",
+  baseline_rejected: "baseline_rejected baseline_rejected_score",
+  rank_margin: "rank_margin",
+  chosen_mean_rank: "chosen_mean_rank",
+  rejected_mean_rank: "rejected_mean_rank",
+  id: "source_id id pair_id",
+};
+
+export type Field = keyof typeof ALIASES;
+
+export const FIELDS = Object.keys(ALIASES) as [Field, ...Field[]];
+
+/** Which column holds each field. */
+export type Mapping = Partial<Record<Field, string>>;
+
+export const VERDICTS = ["a", "b", "tie"] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+/** What the user has said about a file. An empty column name leaves a recognised field unused. */
+export const choicesSchema = z.object({
+  mapping: z.partialRecord(z.enum(FIELDS), z.string()).optional(),
+  /** What each value of the winner column means. */
+  labels: z.record(z.string(), z.enum(VERDICTS)).optional(),
+});
+
+export type Choices = z.infer<typeof choicesSchema>;
+
+/** Case, spaces and punctuation do not tell names apart. */
+export function nameKey(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function aliasesOf(field: Field): string[] {
+  return ALIASES[field].split(" ").filter(Boolean).map(nameKey);
+}
+
+const STEMS = ["response", "output", "answer", "completion", "conversation", "candidate", "option"];
+
+/** The names of two responses side by side, such as `output_1` and `output_2`. */
+export const SIDE_NAMES = STEMS.flatMap((stem) =>
+  ["ab", "01", "12"].map(([first, second]): [string, string] => [stem + first, stem + second]),
+);
+
+const KNOWN = new Set([...FIELDS.flatMap(aliasesOf), ...SIDE_NAMES.flat()]);
+
+export function isKnownColumn(name: string): boolean {
+  return name.length < 100 && KNOWN.has(nameKey(name));
+}

@@ -1,0 +1,49 @@
+import { type FileRecord, isRow, type Row } from "../records/record";
+import { isKnownColumn } from "./fields";
+import { isMessage } from "./turns";
+
+const isRowList = (value: unknown): value is Row[] =>
+  Array.isArray(value) && value.some(isRow) && !value.some(isMessage);
+
+/** Columns of equal length: lists, as in TRL's examples, or objects by row number, as from pandas. */
+function columnsAsRows(document: Row): Row[] | undefined {
+  const columns = Object.entries(document).map(([name, cells]) => {
+    const numbered = isRow(cells) && Object.keys(cells).every((key) => /^\d+$/.test(key));
+    const listed =
+      Array.isArray(cells) && !(cells.some(isMessage) && /prompt|messages|conv/i.test(name));
+    return { name, cells: numbered || listed ? Object.values(cells as object) : [] };
+  });
+  const { length } = columns[0]?.cells ?? [];
+  const isMessageRow = columns.every(({ cells }) => cells.every(isMessage));
+  if (isMessageRow || columns.length < 2 || columns.some(({ cells }) => cells.length !== length))
+    return undefined;
+  return Array.from({ length }, (_, at) =>
+    Object.fromEntries(columns.map(({ name, cells }) => [name, cells[at]])),
+  );
+}
+
+function innerRecords(document: Row): FileRecord[] | undefined {
+  const isOwnRow = Object.keys(document).filter(isKnownColumn).length >= 2;
+  const lists = isOwnRow ? [] : Object.entries(document).filter(([, value]) => isRowList(value));
+  // pandas' "table" form and the like keep a description of the columns beside the rows.
+  const named = lists.filter(([name]) => /^(data|rows|examples|pairs|items|records)$/.test(name));
+  const wrapped = (named.length > 0 ? named : lists).flatMap(([name, rows]) =>
+    (rows as unknown[]).map((value, at) => ({ place: `item ${at + 1} of "${name}"`, value })),
+  );
+  if (wrapped.length > 0 && !("responses" in document)) return wrapped;
+  return columnsAsRows(document)?.map((value, at) => ({ place: `item ${at + 1}`, value }));
+}
+
+/** A file that is one JSON object may be a wrapper, such as `{"data": [...]}`, around its rows. */
+export async function* unwrapJson(records: AsyncIterable<FileRecord>): AsyncGenerator<FileRecord> {
+  let held: FileRecord | undefined;
+  let count = 0;
+  for await (const record of records) {
+    if (held) yield held;
+    held = record;
+    count++;
+  }
+  if (!held) return;
+  const inner = count === 1 && "value" in held && isRow(held.value) && innerRecords(held.value);
+  yield* inner || [held];
+}

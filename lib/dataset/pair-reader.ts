@@ -1,0 +1,79 @@
+import { setImmediate } from "node:timers/promises";
+import { BrokenRow } from "./layouts/broken-row";
+import { readCovalRubrics } from "./layouts/coval-rubrics";
+import type { Choices } from "./layouts/fields";
+import { covalPairs } from "./layouts/raw-coval";
+import { rowPairs } from "./layouts/row-pairs";
+import type { PairContent } from "./pair";
+import { inFile, openSourceFile, type PairSource, type SourceFile } from "./pair-source";
+import { planReading, type ReadingPlan } from "./reading-plan";
+import { type FileRecord, isRow, type RecordFile } from "./records/record";
+
+/** What became of one row. */
+export type ReadRow = {
+  split: string;
+  place: string;
+  pairs: PairContent[];
+  ties: number;
+  notes: string[];
+  /** Why the row is broken. */
+  problem?: string;
+};
+
+export type PairReader = {
+  plan: ReadingPlan;
+  notes: string[];
+  /** Reads from the start each time. */
+  rows(): AsyncIterable<ReadRow>;
+};
+
+const ROWS_PER_TURN = 500;
+
+async function rubricsIn(file: SourceFile, signal?: AbortSignal) {
+  const opened = await openSourceFile(file, signal);
+  return readCovalRubrics(opened).catch((error) => Promise.reject(inFile(file, error)));
+}
+
+export async function openPairReader(
+  source: PairSource,
+  choices: Choices = {},
+  signal?: AbortSignal,
+): Promise<PairReader> {
+  const files: (RecordFile & PairSource["files"][number])[] = [];
+  for (const file of source.files) files.push({ ...file, ...(await openSourceFile(file, signal)) });
+  const plan = await planReading(files, source.source.origin, choices);
+  const findRubrics = source.rubrics && (await rubricsIn(source.rubrics, signal));
+
+  function read(record: FileRecord, index: number): Omit<ReadRow, "split" | "place"> {
+    const notes = new Set<string>();
+    const note = (text: string): void => void notes.add(text);
+    try {
+      if ("problem" in record) throw new BrokenRow(record.problem);
+      if (!isRow(record.value)) throw new BrokenRow("it is not an object with named fields");
+      const found = plan.isRawCoval
+        ? covalPairs(record.value, findRubrics, note)
+        : rowPairs(record.value, index, plan, note);
+      return { ...found, notes: [...notes] };
+    } catch (error) {
+      if (!(error instanceof BrokenRow)) throw error;
+      return { pairs: [], ties: 0, notes: [], problem: error.message };
+    }
+  }
+
+  return {
+    plan,
+    notes: [...new Set(files.flatMap(({ notes }) => notes))],
+    async *rows() {
+      const rowsBySplit = new Map<string, number>();
+      for (const { split, name, records } of files) {
+        for await (const record of records()) {
+          const index = rowsBySplit.get(split) ?? 0;
+          rowsBySplit.set(split, index + 1);
+          if (index % ROWS_PER_TURN === 0) await setImmediate(undefined, { signal });
+          const place = files.length > 1 ? `${name}, ${record.place}` : record.place;
+          yield { split, place, ...read(record, index) };
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { basename } from "node:path";
+import { UserError } from "@/lib/result";
+import { type DatasetSource, WHOLE_SPLIT } from "./dataset";
+import { isKnownColumn } from "./layouts/fields";
+import { unwrapJson } from "./layouts/unwrap-json";
+import { openRecords } from "./records/open-records";
+import type { FileRecord, RecordFile } from "./records/record";
+
+/** `name` is what messages call the file. */
+export type SourceFile = { path: string; name: string };
+
+/** Local files that may become a dataset. The files of one split are adjacent. */
+export type PairSource = {
+  name: string;
+  source: DatasetSource;
+  files: (SourceFile & { split: string })[];
+  /** CoVal's `conversation_rubrics.jsonl`. */
+  rubrics?: SourceFile;
+};
+
+export function fileSource(path: string, name = basename(path)): PairSource {
+  return {
+    name: name.replace(/(\.(parquet|jsonl?|ndjson|csv|tsv|txt|xlsx))?(\.gz)?$/i, "") || name,
+    source: { kind: "file", origin: name },
+    files: [{ path, name, split: WHOLE_SPLIT }],
+  };
+}
+
+/** Puts the file's name before a reader's complaint. */
+export function inFile({ name }: SourceFile, error: unknown): unknown {
+  return error instanceof UserError ? new UserError(`${name}: ${error.message}`) : error;
+}
+
+export async function openSourceFile(file: SourceFile, signal?: AbortSignal): Promise<RecordFile> {
+  const opened = await openRecords(file.path, { isKnownColumn, signal }).catch((error) =>
+    Promise.reject(inFile(file, error)),
+  );
+  async function* records(): AsyncGenerator<FileRecord> {
+    try {
+      yield* opened.format === "JSON" ? unwrapJson(opened.records()) : opened.records();
+    } catch (error) {
+      throw inFile(file, error);
+    }
+  }
+  return { ...opened, records };
+}

@@ -1,0 +1,16 @@
+/** One row of a file, or why it could not be read. `place` is such as "line 3" or "row 12". */
+export type FileRecord = { place: string; value: unknown } | { place: string; problem: string };
+
+export type RecordFile = {
+  format: "JSON" | "CSV" | "Parquet" | "xlsx";
+  /** What was assumed on the way, for the user to check. */
+  notes: string[];
+  /** Reads from the start each time. */
+  records(): AsyncIterable<FileRecord>;
+};
+
+export type Row = Record<string, unknown>;
+
+export function isRow(value: unknown): value is Row {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,55 @@
+import type { Dataset } from "@/lib/dataset/dataset";
+import { startFingerprint } from "@/lib/dataset/dataset-id";
+import type { Choices } from "@/lib/dataset/layouts/fields";
+import { openPairReader, type PairReader } from "@/lib/dataset/pair-reader";
+import type { PairSource } from "@/lib/dataset/pair-source";
+import { requirePairs, type Scan, type ScanOptions } from "@/lib/dataset/scan-pairs";
+import { UserError } from "@/lib/result";
+import type { Store } from "@/lib/store/database";
+import { writeDataset } from "@/lib/store/dataset-batches";
+import { findDataset } from "@/lib/store/datasets";
+
+export type ImportOptions = ScanOptions & { choices?: Choices; name?: string; licence?: string };
+
+export type Imported = { dataset: Dataset; scan: Scan; isNew: boolean };
+
+async function* checkedPairs(reader: PairReader, id: string, signal?: AbortSignal) {
+  const fingerprint = startFingerprint();
+  for await (const { split, pairs } of reader.rows()) {
+    signal?.throwIfAborted();
+    for (const pair of pairs) {
+      fingerprint.add(split, pair);
+      yield { split, pair };
+    }
+  }
+  if (fingerprint.digest() !== id) throw new UserError("The file changed while it was being read.");
+}
+
+/** Reads the source once before writing, so a bad or a repeated import never touches the store. */
+export async function importSource(
+  store: Store,
+  source: PairSource,
+  options: ImportOptions = {},
+): Promise<Imported> {
+  const reader = await openPairReader(source, options.choices, options.signal);
+  const scan = await requirePairs(reader, source.source.origin, options);
+  const known = findDataset(store, scan.id);
+  if (known) return { dataset: known, scan, isNew: false };
+  const heading = {
+    id: scan.id,
+    name: options.name || source.name,
+    source: {
+      ...source.source,
+      licence: options.licence || source.source.licence,
+      layout: reader.plan.layout,
+      skipped: { ties: scan.ties, broken: scan.broken },
+    },
+  };
+  const dataset = await writeDataset(
+    store,
+    heading,
+    checkedPairs(reader, scan.id, options.signal),
+    (done) => options.onProgress?.({ step: "store", done, total: scan.pairs }),
+  );
+  return { dataset, scan, isNew: true };
+}
