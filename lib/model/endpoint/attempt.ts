@@ -49,13 +49,18 @@ export async function attempt(
   signal?.addEventListener("abort", abort);
   const completion = new Completion();
   let shown = 0;
+  let isInListener = false;
   try {
     await exchange(client, body, completion, controller.signal, () => {
-      if (completion.text.length > shown) onText?.(hideKeyInReply(completion.text, apiKey));
+      if (completion.text.length === shown) return;
       shown = completion.text.length;
+      isInListener = true;
+      onText?.(hideKeyInReply(completion.text, apiKey));
+      isInListener = false;
     });
     return { reply: replyOf(completion, request, body, apiKey) };
   } catch (error) {
+    if (isInListener) throw error;
     const fault: Fault = controller.signal.aborted
       ? {
           kind: "timeout",

@@ -358,7 +358,7 @@ describe("retries", () => {
   test.each([
     [429, "rate_limited", 7],
     [402, "rate_limited", 7],
-    [503, "server", 6],
+    [503, "server", 7],
     [500, "server", 5],
     [408, "timeout", 5],
   ])("of a %i come to an end", async (status, kind, tries) => {
@@ -429,6 +429,15 @@ describe("stopping", () => {
     const controller = new AbortController();
     const outcome = await ask({ signal: controller.signal, onText: () => controller.abort() });
     expect(outcome).toMatchObject({ kind: "cancelled", partialText: "Half" });
+    expect(await ask()).toMatchObject({ text: "Fine." });
+  });
+
+  test("a listener's own error is not blamed on the endpoint, and frees the slot", async () => {
+    const { ask } = await setUp(() => "Fine.", { maxConcurrent: 1 });
+    const onText = () => {
+      throw new Error("Mine");
+    };
+    await expect(ask({ onText })).rejects.toThrow("Mine");
     expect(await ask()).toMatchObject({ text: "Fine." });
   });
 

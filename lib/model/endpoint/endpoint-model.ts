@@ -68,7 +68,10 @@ export function endpointModel(options: EndpointModelOptions): ChatModel {
       if (!release) return failure("cancelled", "Cancelled.");
       for (const refusal of knownRefusals) refused.add(refusal);
       const { body, adjusted } = adjustBody(wanted, refused);
-      const result = await attempt(connection, request, body, callOptions);
+      const result = await attempt(connection, request, body, callOptions).catch((error) => {
+        release("unknown");
+        throw error;
+      });
       // Remembered only once doing without has worked, so a misread error teaches nothing.
       if (!result.fault) for (const refusal of refused) knownRefusals.add(refusal);
       release(loadOf(result.fault));

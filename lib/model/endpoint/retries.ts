@@ -3,7 +3,7 @@ import type { Fault } from "./faults";
 /** Waits double from `firstMs`. A rate limit's add up to a minute, the usual length of its window. */
 const POLICIES: Record<NonNullable<Fault["retry"]>, { retries: number; firstMs: number }> = {
   rate_limit: { retries: 6, firstMs: 1000 },
-  overload: { retries: 5, firstMs: 500 },
+  overload: { retries: 6, firstMs: 250 },
   glitch: { retries: 4, firstMs: 250 },
   connection: { retries: 2, firstMs: 200 },
   slow_connection: { retries: 2, firstMs: 200 },
