@@ -1,0 +1,209 @@
+import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { loopbackHub, type Repos } from "@/tests/support/loopback-hub";
+import { temporaryFolder } from "@/tests/support/temporary-store";
+import { tinyCheckpoint, tinyWeights, writeCheckpoint } from "@/tests/support/tiny-checkpoint";
+import { defaultEmbeddedModel, embeddedChoices, modelOnDisk } from "./catalogue";
+import { prepareModel } from "./prepare-model";
+import { embeddedStatus } from "./status";
+
+const QWEN = "Qwen/Qwen3-1.7B";
+const SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const gguf = Buffer.from(`GGUF${Array.from({ length: 2000 }, (_, i) => i)}`);
+const qwen = { [`${QWEN}-GGUF`]: { "q-Q4_K_M.gguf": Buffer.from("GGUF4"), "q-Q8_0.gguf": gguf } };
+let models: string;
+
+beforeEach(() => {
+  models = temporaryFolder();
+  vi.stubEnv("RUBRIC_PLAYGROUND_MODELS", models);
+  vi.stubEnv("RUBRIC_PLAYGROUND_EMBEDDED_MODEL", "");
+  vi.stubEnv("HF_TOKEN", "");
+});
+afterEach(() => vi.unstubAllEnvs());
+
+async function useHub(repos: Repos) {
+  const hub = await loopbackHub(repos);
+  vi.stubEnv("HF_ENDPOINT", `${hub.url}/`);
+  const downloads = () => hub.requests.filter(({ path }) => path.includes("/resolve/"));
+  return Object.assign(hub, { downloads });
+}
+
+/** Starts a download that stalls after 1,000 bytes, and cancels it there. */
+async function leaveHalfDownloaded(hub: Awaited<ReturnType<typeof useHub>>) {
+  hub.intercept = ({ url }, response) => {
+    if (url?.endsWith(".gguf")) response.write(gguf.subarray(0, 1000));
+    return url?.endsWith(".gguf") ?? false;
+  };
+  const controller = new AbortController();
+  const attempt = prepareModel("auto", controller.signal);
+  const progress = { state: "downloading", model: QWEN, bytesDone: 1000, bytesTotal: gguf.length };
+  await vi.waitFor(() => expect(embeddedStatus()).toMatchObject(progress), 10_000);
+  controller.abort();
+  await expect(attempt).rejects.toThrow("aborted");
+  await vi.waitFor(() => expect(embeddedStatus().state).toBe("idle"), 10_000);
+  hub.intercept = undefined;
+}
+
+test("auto takes the publisher's Q8_0 file, and then needs the hub no more", async () => {
+  const hub = await useHub(qwen);
+  expect(modelOnDisk("auto")).toBeNull();
+  const file = await prepareModel("auto");
+  expect([file.name, readFileSync(file.path)]).toEqual([QWEN, gguf]);
+  expect(await prepareModel("auto")).toEqual(file);
+  expect(hub.requests).toHaveLength(2);
+  expect(modelOnDisk("auto")).toBe(QWEN);
+  expect(readdirSync(models)).toEqual(["Qwen--Qwen3-1.7B.gguf"]);
+});
+
+test("refusals lead down the list to a checkpoint, which is converted", async () => {
+  await useHub({ [QWEN]: 403, "Qwen/Qwen2.5-1.5B-Instruct": 401, [SMOL]: tinyCheckpoint() });
+  const file = await prepareModel("auto");
+  expect(readFileSync(file.path, "latin1")).toMatch(/^GGUF.*llama/s);
+  expect(embeddedStatus()).toMatchObject({ state: "idle", model: SMOL });
+  expect(embeddedStatus().refused.map(({ model, reason }) => [model, reason.slice(0, 3)])).toEqual([
+    [QWEN, "403"],
+    ["Qwen/Qwen2.5-1.5B-Instruct", "401"],
+    ["Qwen/Qwen2.5-0.5B-Instruct", "404"],
+  ]);
+});
+
+test("a faulty or unreachable hub never settles for a weaker model", async () => {
+  const hub = await useHub({ [`${QWEN}-GGUF`]: 503, [SMOL]: tinyCheckpoint() });
+  await expect(prepareModel("auto")).rejects.toThrow("answered 503");
+  hub.intercept = ({ socket }) => Boolean(socket.destroy());
+  await expect(prepareModel("auto")).rejects.toThrow(`Could not reach ${hub.url}`);
+  expect(hub.requests.filter(({ path }) => !path.includes(QWEN))).toEqual([]);
+  expect(embeddedStatus()).toMatchObject({
+    state: "failed",
+    error: expect.stringMatching(/reach/),
+  });
+});
+
+test("a refused name is reported with the hub's reason", async () => {
+  await useHub({ "lab/private": 401 });
+  await expect(prepareModel("lab/private")).rejects.toThrow("refused lab/private (401, private");
+  expect(readdirSync(models)).toEqual([]);
+});
+
+test("a cancelled download does not look whole, and resumes", async () => {
+  const hub = await useHub(qwen);
+  await leaveHalfDownloaded(hub);
+  expect(modelOnDisk("auto")).toBeNull();
+  expect(readFileSync((await prepareModel("auto")).path)).toEqual(gguf);
+  expect(hub.downloads().map(({ range }) => range)).toEqual([undefined, "bytes=1000-"]);
+});
+
+test("a mirror that ignores the range is read from the start", async () => {
+  const hub = await useHub(qwen);
+  await leaveHalfDownloaded(hub);
+  hub.intercept = ({ headers }, response) => Boolean(headers.range && response.end(gguf));
+  expect(readFileSync((await prepareModel("auto")).path)).toEqual(gguf);
+});
+
+test("a new revision does not continue the old one's bytes", async () => {
+  await leaveHalfDownloaded(await useHub(qwen));
+  const revised = Buffer.from(gguf).reverse();
+  await useHub({ [`${QWEN}-GGUF`]: { "q-Q8_0.gguf": revised } });
+  expect(readFileSync((await prepareModel("auto")).path)).toEqual(revised);
+});
+
+test("a broken transfer is resumed for as long as it makes progress", async () => {
+  const hub = await useHub(qwen);
+  hub.intercept = ({ url, headers }, response) =>
+    Boolean(url?.endsWith(".gguf") && !headers.range && response.end(gguf.subarray(0, 700)));
+  expect(readFileSync((await prepareModel("auto")).path)).toEqual(gguf);
+  expect(hub.downloads().map(({ range }) => range)).toEqual([undefined, "bytes=700-"]);
+});
+
+test.each([
+  ["wrong bytes", Buffer.alloc(gguf.length), "checksum is wrong"],
+  ["no bytes", Buffer.alloc(0), "broke off"],
+])("%s fail the download, and the next try succeeds", async (_, bytes, message) => {
+  const hub = await useHub(qwen);
+  hub.intercept = ({ url }, response) => Boolean(url?.endsWith(".gguf") && response.end(bytes));
+  await expect(prepareModel("auto")).rejects.toThrow(message);
+  expect(modelOnDisk("auto")).toBeNull();
+  hub.intercept = undefined;
+  expect(readFileSync((await prepareModel("auto")).path)).toEqual(gguf);
+});
+
+test("callers share one download, which outlives one of them cancelling", async () => {
+  const hub = await useHub(qwen);
+  const controller = new AbortController();
+  const leaving = prepareModel("auto", controller.signal);
+  // The second meets the first in memory, the third at the lock that other processes meet too.
+  const staying = Promise.all([prepareModel("auto"), prepareModel(QWEN)]);
+  controller.abort();
+  await expect(leaving).rejects.toThrow("aborted");
+  expect((await staying).map(({ name }) => name)).toEqual([QWEN, QWEN]);
+  expect(hub.downloads()).toHaveLength(1);
+});
+
+test("the lock of a dead process is taken over", async () => {
+  await useHub(qwen);
+  const lock = join(models, "Qwen--Qwen3-1.7B.gguf.lock");
+  mkdirSync(lock);
+  utimesSync(lock, 1, 1);
+  expect((await prepareModel("auto")).name).toBe(QWEN);
+});
+
+test("the token goes to the hub and not to where it redirects", async () => {
+  const storage = await loopbackHub(qwen);
+  const hub = await useHub(qwen);
+  vi.stubEnv("HF_TOKEN", "hf_made_up");
+  hub.intercept = ({ url }, response) =>
+    Boolean(
+      url?.endsWith(".gguf") && response.writeHead(302, { location: storage.url + url }).end(),
+    );
+  await prepareModel("auto");
+  expect(hub.requests.map((r) => r.authorization)).toEqual(Array(2).fill("Bearer hf_made_up"));
+  expect(storage.requests.map((r) => r.authorization)).toEqual([undefined]);
+});
+
+test("another architecture is refused before its weights are fetched", async () => {
+  const hub = await useHub({ "lab/other": tinyCheckpoint({ model_type: "gemma3" }) });
+  await expect(prepareModel("lab/other")).rejects.toThrow("the gemma3 architecture");
+  expect(hub.downloads().filter(({ path }) => path.endsWith(".safetensors"))).toEqual([]);
+});
+
+test("a checkpoint that changed gets a new name and replaces its old conversion", async () => {
+  const folder = writeCheckpoint(temporaryFolder(), tinyCheckpoint());
+  utimesSync(join(folder, "model.safetensors"), 1, 1);
+  const old = await prepareModel(folder);
+  const oldBytes = readFileSync(old.path);
+  expect(await prepareModel(`${folder}/`)).toEqual(old);
+  writeCheckpoint(folder, tinyCheckpoint({}, tinyWeights(2)));
+  const current = await prepareModel(folder);
+  expect(current.name).not.toBe(old.name);
+  expect(modelOnDisk(folder)).toBe(current.name);
+  expect(readFileSync(current.path).equals(oldBytes)).toBe(false);
+  expect(readdirSync(models).map((name) => join(models, name))).toEqual([current.path]);
+});
+
+test("a wrong path says what is wrong with it", async () => {
+  const folder = writeCheckpoint(temporaryFolder(), tinyCheckpoint());
+  await expect(prepareModel(join(folder, "no.gguf"))).rejects.toThrow("There is no model at");
+  await expect(prepareModel(join(folder, "model.safetensors"))).rejects.toThrow("name its folder");
+  await expect(prepareModel(temporaryFolder())).rejects.toThrow("has no config.json");
+});
+
+test("the choices are auto, the short list and the server's own paths", async () => {
+  await useHub({ [SMOL]: tinyCheckpoint() });
+  await prepareModel(SMOL);
+  const local = join(writeCheckpoint(temporaryFolder(), { "mine.gguf": gguf }), "mine.gguf");
+  const gone = join(models, "gone");
+  vi.stubEnv("RUBRIC_PLAYGROUND_MODEL_PATHS", [local, gone].join(delimiter));
+  expect(embeddedChoices().map(({ label, bytes, onDisk }) => [label, bytes, onDisk])).toEqual([
+    ["Automatic (SmolLM2-135M-Instruct)", 271e6, true],
+    ["Qwen3-1.7B", 1830e6, false],
+    ["Qwen2.5-1.5B-Instruct", 1890e6, false],
+    ["Qwen2.5-0.5B-Instruct", 676e6, false],
+    ["SmolLM2-135M-Instruct", 271e6, true],
+    ["mine.gguf", null, true],
+    ["gone", null, false],
+  ]);
+  expect(defaultEmbeddedModel()).toBe("auto");
+  vi.stubEnv("RUBRIC_PLAYGROUND_EMBEDDED_MODEL", local);
+  expect(defaultEmbeddedModel()).toBe(local);
+});

@@ -1,0 +1,18 @@
+import { availableParallelism } from "node:os";
+import { afterEach, expect, test, vi } from "vitest";
+import { threadCount } from "./threads";
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("the default leaves a processor free and never exceeds the physical cores", () => {
+  vi.stubEnv("RUBRIC_PLAYGROUND_THREADS", "");
+  expect(threadCount(4096)).toBeLessThan(Math.max(2, availableParallelism()));
+  expect(threadCount(1)).toBe(1);
+});
+
+test("the variable overrides it, and must be a count", () => {
+  vi.stubEnv("RUBRIC_PLAYGROUND_THREADS", "6");
+  expect(threadCount(2)).toBe(6);
+  vi.stubEnv("RUBRIC_PLAYGROUND_THREADS", "0");
+  expect(() => threadCount(2)).toThrow('from 1 to 999, not "0"');
+});

@@ -1,0 +1,99 @@
+// Checks the converter, the prompt encoder and the score odds against Python's transformers.
+// Usage: PYTHON=venv/bin/python npx tsx scripts/compare-with-transformers.ts CHECKPOINT_FOLDER
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import type { Token } from "node-llama-cpp";
+import type { ChatMessage } from "@/lib/model/chat-model";
+import { convertCheckpoint } from "@/lib/model/embedded/convert/convert-checkpoint";
+import { generate } from "@/lib/model/embedded/run/generate";
+import { type LoadedModel, loadModel } from "@/lib/model/embedded/run/load-model";
+import { readNumberOdds } from "@/lib/model/embedded/run/odds";
+import { readSampling } from "@/lib/model/embedded/run/sampling-options";
+import { oddsAfterEach, seek } from "@/lib/model/embedded/run/sequence";
+
+type Reference = { folder: string; prompt: Token[]; reply: Token[]; numbers: number[] };
+
+const messages: ChatMessage[] = [
+  {
+    role: "system",
+    content: "You grade answers. Give an <analysis>, then a <score> from 0 to 100.",
+  },
+  {
+    role: "user",
+    content:
+      "Question: I'VE 1,250 € and 3.5 days.  Is Zürich or 東京 the better trip? 🙂\n\n\tAnswer: Zürich, if you live in Europe (the flight's short), though the cafe\u0301s aren't cheap.\r\n",
+  },
+];
+const reply =
+  "<analysis>The answer picks one city, gives a sound reason and warns about the cost. I rate it out of 100.</analysis><score>";
+/** The mean share of probability that may sit on other tokens than in transformers. */
+const TOLERANCE = { F16: 0.01, Q8_0: 0.06 };
+
+const [checkpoint] = process.argv.slice(2);
+if (!checkpoint)
+  throw new Error("Name a checkpoint folder whose tokenizer has one token per digit.");
+const work = mkdtempSync(join(tmpdir(), "compare-"));
+try {
+  const script = join(import.meta.dirname, "compare-with-transformers.py");
+  execFileSync(process.env.PYTHON ?? "python3", [script, resolve(checkpoint), work], {
+    input: JSON.stringify({ messages, reply }),
+  });
+  const references: Reference[] = JSON.parse(readFileSync(join(work, "references.json"), "utf8"));
+  const rows = [];
+  for (const reference of references) {
+    rows.push(await compare(reference, "F16"), await compare(reference, "Q8_0"));
+  }
+  console.table(rows);
+} finally {
+  rmSync(work, { recursive: true });
+}
+
+async function compare(reference: Reference, precision: "F16" | "Q8_0"): Promise<object> {
+  const name = basename(reference.folder);
+  const path = join(work, `${name}-${precision}.gguf`);
+  await convertCheckpoint(reference.folder, path, { precision });
+  const loaded = await loadModel({ name, path });
+  const sameIds = String(loaded.encodePrompt(messages, {})) === String(reference.prompt);
+
+  const theirs = new Float32Array(new Uint8Array(readFileSync(join(work, `${name}.odds`))).buffer);
+  const inputs = [await seek(loaded.sequence, reference.prompt), ...reference.reply];
+  const size = theirs.length / inputs.length;
+  let distance = 0;
+  let sameTop = 0;
+  for (const [place, ours] of (await oddsAfterEach(loaded.sequence, inputs, 0)).entries()) {
+    const row = theirs.subarray(place * size, (place + 1) * size);
+    distance += row.reduce((sum, p, id) => sum + Math.abs(p - (ours.get(id as Token) ?? 0)), 0) / 2;
+    if (row[ours.keys().next().value ?? -1] === row.reduce((a, b) => Math.max(a, b))) sameTop++;
+  }
+  distance /= inputs.length;
+  const numbers = (await readNumberOdds(loaded, reference.prompt, reply, 100)) ?? [];
+  const ourScore = numbers.reduce((sum, { value, probability }) => sum + value * probability, 0);
+  const theirScore = reference.numbers.reduce((sum, p, value) => sum + value * p, 0);
+  if (!sameIds || !(distance <= TOLERANCE[precision])) process.exitCode = 1;
+  return {
+    model: `${name} ${precision}`,
+    MB: Math.round(statSync(path).size / 1e6),
+    sameIds,
+    sameTop: `${sameTop}/${inputs.length}`,
+    distance: distance.toFixed(4),
+    score: `${ourScore.toFixed(2)} vs ${theirScore.toFixed(2)}`,
+    ...(await tokensPerSecond(loaded, reference.prompt)),
+  };
+}
+
+async function tokensPerSecond(loaded: LoadedModel, prompt: Token[]): Promise<object> {
+  const long = Array.from({ length: 512 }, (_, i) => prompt[i % prompt.length] as Token);
+  await loaded.sequence.clearHistory();
+  const start = performance.now();
+  await seek(loaded.sequence, long);
+  const read = performance.now();
+  const sampling = readSampling({ temperature: 1, topP: null, maxTokens: 64, extra: {} });
+  const generation = { prompt: long, sampling, grammar: undefined, signal: undefined };
+  const { tokens } = await generate(loaded, { ...generation, onText: () => {} });
+  return {
+    reads: Math.round((long.length * 1000) / (read - start)),
+    writes: Math.round((tokens.length * 1000) / (performance.now() - read)),
+  };
+}
