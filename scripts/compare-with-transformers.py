@@ -2,18 +2,23 @@
 
 import json
 import sys
+import warnings
 from pathlib import Path
 
 import torch
+from tokenizers import Regex, Tokenizer, pre_tokenizers
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Qwen2Tokenizer
 from transformers.convert_slow_tokenizer import TikTokenConverter
 from transformers.tokenization_utils_tokenizers import TokenizersBackend
-from tokenizers import Regex, Tokenizer, pre_tokenizers
+from transformers.utils import logging
 
 checkpoint, work = map(Path, sys.argv[1:])
 task = json.load(sys.stdin)
 torch.set_grad_enabled(False)
 torch.set_num_threads(1)
+logging.disable_progress_bar()
+logging.set_verbosity_error()
+warnings.simplefilter("ignore", FutureWarning)
 
 
 def tokenizers_from(folder):

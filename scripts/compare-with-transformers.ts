@@ -28,8 +28,8 @@ const messages: ChatMessage[] = [
 ];
 const reply =
   "<analysis>The answer picks one city, gives a sound reason and warns about the cost. I rate it out of 100.</analysis><score>";
-/** The mean share of probability that may sit on other tokens than in transformers. */
-const TOLERANCE = { F16: 0.01, Q8_0: 0.06 };
+/** The mean share of probability that may sit on other tokens, and the expected score's error. */
+const TOLERANCE = { F16: { share: 0.01, points: 0.5 }, Q8_0: { share: 0.06, points: 2 } };
 
 const [checkpoint] = process.argv.slice(2);
 if (!checkpoint)
@@ -71,10 +71,13 @@ async function compare(reference: Reference, precision: "F16" | "Q8_0"): Promise
   const numbers = (await readNumberOdds(loaded, reference.prompt, reply, 100)) ?? [];
   const ourScore = numbers.reduce((sum, { value, probability }) => sum + value * probability, 0);
   const theirScore = reference.numbers.reduce((sum, p, value) => sum + value * p, 0);
-  if (!sameIds || !(distance <= TOLERANCE[precision])) process.exitCode = 1;
+  const { share, points } = TOLERANCE[precision];
+  const agrees = sameIds && distance <= share && Math.abs(ourScore - theirScore) <= points;
+  if (!agrees) process.exitCode = 1;
   return {
     model: `${name} ${precision}`,
     MB: Math.round(statSync(path).size / 1e6),
+    agrees,
     sameIds,
     sameTop: `${sameTop}/${inputs.length}`,
     distance: distance.toFixed(4),

@@ -109,6 +109,10 @@ async function convert(
     signal,
     onProgress: (bytesDone, bytesTotal) =>
       reportStatus({ state: "converting", model: name, bytesDone, bytesTotal }),
+  }).catch(async (error: unknown) => {
+    // Unlike a download, a conversion starts over.
+    await rm(target, { force: true });
+    throw error;
   });
   return target;
 }

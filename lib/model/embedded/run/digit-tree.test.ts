@@ -42,11 +42,16 @@ test("the spellings of one number add up", async () => {
 test("a minor number costs no step and ends as its peers do", async () => {
   const { odds, asked } = await expand({
     "": { 8: 1, 2: 1e-6 },
-    8: { 5: 0.9, 1: 0.005 },
+    8: { 5: 0.9, 1: 0.002 },
     "8 5": { 0: 0.2 },
   });
   expect(asked).toEqual(["", "8", "8 5"]);
-  expect(odds).toEqual(shares({ 8: 0.095, 81: 0.004, 85: 0.72 }));
+  expect(odds).toEqual(shares({ 8: 0.098, 81: 0.0016, 85: 0.72 }));
+});
+
+test("10 going on to 100 says nothing about how other numbers end", async () => {
+  const { odds } = await expand({ "": { 1: 1 }, 1: { 0: 0.998, 7: 0.002 }, "1 0": { 0: 1 } });
+  expect(odds?.[17]).toBeCloseTo(0.002, 9);
 });
 
 test("no digit, no odds", async () => {

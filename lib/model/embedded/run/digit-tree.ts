@@ -4,7 +4,7 @@ export type NextDigits = (path: string[]) => Promise<Map<string, number>>;
 /** A branch that leads to other valid numbers is dropped below this share of all numbers. */
 const NEGLIGIBLE = 1e-4;
 /** Below this share, a number that cannot grow is not worth a step to see whether it ends. */
-const MINOR = 1e-2;
+const MINOR = 5e-3;
 
 /**
  * The odds of each whole number from 0 to `max`: those of its digits, times those of stopping
@@ -15,13 +15,13 @@ export async function expandDigitTree(
   max: number,
 ): Promise<{ value: number; probability: number }[] | undefined> {
   const isValid = (digits: string): boolean => /^(0|[1-9]\d*)$/.test(digits) && +digits <= max;
+  const canGrow = (digits: string): boolean => isValid(`${digits}0`);
   const leaves: { digits: string; reached: number; ends: number | null }[] = [];
 
   async function visit(path: string[], reached: number): Promise<void> {
     const digits = path.join("");
-    const canGrow = isValid(`${digits}0`);
-    if (reached < (canGrow ? NEGLIGIBLE : MINOR)) {
-      if (!canGrow) leaves.push({ digits, reached, ends: null });
+    if (reached < (canGrow(digits) ? NEGLIGIBLE : MINOR)) {
+      if (!canGrow(digits)) leaves.push({ digits, reached, ends: null });
       return;
     }
     const next = await nextDigits(path);
@@ -35,10 +35,13 @@ export async function expandDigitTree(
   const firstTotal = sum(first.map(([, odds]) => odds));
   for (const [digits, odds] of first) await visit([digits], odds / firstTotal);
 
+  // "10" is no guide: it seldom ends because it goes on to "100".
+  const peers = leaves.filter(({ digits, ends }) => ends !== null && !canGrow(digits));
   const usualEnding = (length: number): number => {
-    const measured = leaves.filter(({ digits, ends }) => ends !== null && digits.length === length);
-    const weight = sum(measured.map(({ reached }) => reached));
-    return weight ? sum(measured.map(({ reached, ends }) => reached * (ends ?? 0))) / weight : 1;
+    const rates = peers
+      .filter(({ digits }) => digits.length === length)
+      .map(({ ends }) => ends ?? 0);
+    return rates.length ? sum(rates) / rates.length : 1;
   };
   const weights = new Map<number, number>();
   for (const { digits, reached, ends } of leaves) {
