@@ -9,3 +9,9 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For the edges, where a failure ends the request or the command. */
+export function valueOrThrow<T>(result: Result<T>): T {
+  if (!result.ok) throw new UserError(result.error);
+  return result.value;
+}

@@ -25,8 +25,8 @@ function withSortedKeys(value: unknown): unknown {
 }
 
 function isServable({ outcome }: Call, { isUsable }: CallOptions): boolean {
-  if (outcome.status !== "replied" || outcome.finish !== "stop") return false;
-  return outcome.text.trim() !== "" && (isUsable?.(outcome) ?? true);
+  if (outcome.status !== "replied") return false;
+  return isUsable?.(outcome) ?? (outcome.finish === "stop" && outcome.text.trim() !== "");
 }
 
 function flightsOf(log: CallLog): Map<string, Flight> {

@@ -91,7 +91,10 @@ export type CallOptions = {
   onText?: (textSoFar: string) => void;
   /** Told before each wait for a retry. */
   onWait?: (wait: { reason: string; delayMs: number }) => void;
-  /** A reply that fails this test is logged for display and never served again. */
+  /**
+   * A reply that fails this test is logged for display and never served again. Without one, a
+   * reply must be whole and not empty.
+   */
   isUsable?: (reply: Reply) => boolean;
 };
 
