@@ -1,0 +1,28 @@
+import { processWide } from "@/lib/process-wide";
+import type { Bench, Step } from "./bench";
+import type { Stage } from "./moves";
+
+/** A step under way. It lives in the server, so it outlasts a reload or a move to another pair. */
+export type Activity = Stage & {
+  step: Step;
+  /** The writer's reply so far. */
+  text: string;
+  /** Why a call is waiting to be retried. */
+  waiting: string | null;
+};
+
+/** What a pair's screen shows. Streamed copies leave the bench out while it is unchanged. */
+export type BenchView = { bench: Bench; activity: Activity | null; takenAt: number };
+
+type Running = { activity: Activity; controller: AbortController };
+
+export function runningSteps(): Map<string, Running> {
+  return processWide("playground-steps", () => new Map<string, Running>());
+}
+
+export function activityOn(pairId: string): Omit<BenchView, "bench"> {
+  return {
+    activity: runningSteps().get(pairId)?.activity ?? null,
+    takenAt: performance.timeOrigin + performance.now(),
+  };
+}

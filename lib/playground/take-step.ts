@@ -1,0 +1,86 @@
+import { UserError } from "@/lib/result";
+import { givenRubric } from "@/lib/rubric/write-rubric";
+import type { Attempt, Bench, PhaseNumber, Step } from "./bench";
+import { type Desk, judgeAttempt, judgeBaseline, placeAttempt, writeAttempt } from "./moves";
+import {
+  currentAttempt,
+  isEdited,
+  isFinished,
+  latestAttempt,
+  revisesCurrentPhase1,
+} from "./standing";
+
+/** The phases whose editors a step judges, so that an empty one is refused before any call. */
+function phasesNeeded(step: Step): PhaseNumber[] {
+  if (step.kind !== "judge" && step.kind !== "revise") return [];
+  return (step.kind === "judge" ? step.phase : step.from) === 1 ? [1] : [2, 1];
+}
+
+/** The first phase that the step needs and that has nothing to judge. */
+export function emptyPhase(bench: Bench, step: Step): PhaseNumber | undefined {
+  return phasesNeeded(step).find((phase) => {
+    const judgedNow = step.kind === "judge" && step.phase === phase;
+    // A writer's turn without a rubric still earns feedback.
+    const missing = currentAttempt(bench, phase)?.writing.status === "missing";
+    return !bench.drafts[phase].text.trim() && (judgedNow || !missing);
+  });
+}
+
+/**
+ * The judged attempt for what an editor held when the step began. `phase1` is given for Phase 2.
+ * With `again`, fresh scores are no reason to skip the judge.
+ */
+async function judgedDraft(
+  desk: Desk,
+  began: Bench,
+  phase1: Attempt | null,
+  again: boolean,
+): Promise<Attempt> {
+  const phase = phase1 ? 2 : 1;
+  const { text } = began.drafts[phase];
+  const current = currentAttempt(began, phase);
+  const inLine = !phase1 || (current !== null && revisesCurrentPhase1(desk.read(), current));
+  const missing = current?.writing.status === "missing";
+
+  if (!current || isEdited(began, phase) || (missing && (again || !inLine))) {
+    const revised = phase1 && current && inLine && isFinished(current) ? current : phase1;
+    const writing = givenRubric(text.trim());
+    if (!text.trim()) throw new UserError(`Phase ${phase} has no rubric to judge.`);
+    return judgeAttempt(desk, placeAttempt(desk, { phase, writing, parent: revised?.id }, text));
+  }
+  if (inLine && !isFinished(current)) return judgeAttempt(desk, current);
+  if (inLine && !again && (missing || current.judge?.key === desk.judgeKey)) return current;
+
+  const { writing, writer, parent, heard } = current;
+  const line = inLine ? { parent, heard } : { parent: phase1?.id };
+  const copy = placeAttempt(desk, { phase, writing, writer, ...line, rejudged: true }, text);
+  return judgeAttempt(desk, copy);
+}
+
+async function lastAttemptOf(desk: Desk, step: Step, began: Bench): Promise<Attempt | null> {
+  const revise = async (parent: Attempt): Promise<Attempt> =>
+    judgeAttempt(desk, await writeAttempt(desk, parent, began.drafts[2].text));
+  switch (step.kind) {
+    case "generate":
+      await writeAttempt(desk, null, began.drafts[1].text);
+      return null;
+    case "judge": {
+      const first = await judgedDraft(desk, began, null, step.phase === 1);
+      return step.phase === 1 ? first : judgedDraft(desk, began, first, true);
+    }
+    case "revise": {
+      const first = await judgedDraft(desk, began, null, false);
+      return revise(step.from === 1 ? first : await judgedDraft(desk, began, first, false));
+    }
+    case "baseline":
+      return latestAttempt(began);
+    case "episode":
+      return revise(await judgeAttempt(desk, await writeAttempt(desk, null, began.drafts[1].text)));
+  }
+}
+
+/** Does what a button asks, judging first whatever that depends on. `began` is the bench then. */
+export async function takeStep(desk: Desk, step: Step, began: Bench): Promise<void> {
+  const last = await lastAttemptOf(desk, step, began);
+  if (last) await judgeBaseline(desk, last);
+}
