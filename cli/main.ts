@@ -3,11 +3,13 @@ import { messageOf } from "@/lib/result";
 import manifest from "@/package.json";
 import { addImportCommand } from "./import";
 import { addPairsCommand } from "./pairs";
+import { addServeCommand } from "./serve";
 
 const program = new Command("rubric-playground")
   .description(manifest.description)
   .version(manifest.version);
 
+addServeCommand(program);
 addPairsCommand(program);
 addImportCommand(program);
 

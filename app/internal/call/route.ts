@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { getCall } from "@/lib/store/calls";
+
+export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
+  const call = getCall(appStore(), id);
+  if (!call) throw new UserError("This call is not in the store. It was made somewhere else.");
+  return call;
+});

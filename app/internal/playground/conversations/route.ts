@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { pairFilterSchema } from "@/lib/dataset/pair-filter";
+import { appStore } from "@/lib/store/app-store";
+import { listConversations } from "@/lib/store/pairs";
+
+const schema = z.object({
+  filter: pairFilterSchema,
+  offset: z.number().int().min(0),
+  limit: z.number().int().min(1).max(200),
+});
+
+export const GET = jsonRoute(schema, ({ filter, ...page }) =>
+  listConversations(appStore(), filter, page),
+);

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { filterFromParams, type PairFilter } from "@/lib/dataset/pair-filter";
+import { SAMPLE_SET } from "@/lib/dataset/sample-set";
+import { appStore } from "@/lib/store/app-store";
+import type { Store } from "@/lib/store/database";
+import { findDataset } from "@/lib/store/datasets";
+import { conversationOffset, firstPair, getPair, neighbourPair } from "@/lib/store/pairs";
+
+/** For a URL that names no dataset: its pair's, else CoVal once it is here, else the sample set. */
+function startingFilter(store: Store, pairId: string | null): PairFilter {
+  const pair = pairId ? getPair(store, pairId) : undefined;
+  if (pair) return { dataset: pair.datasetId, split: pair.split };
+  return {
+    dataset: findDataset(store, "sumuks/coval-world-prefs")?.id ?? SAMPLE_SET.name,
+    split: "test",
+  };
+}
+
+/** Completes a playground URL, and says where its pair stands in the list. */
+export const GET = jsonRoute(z.object({ query: z.string() }), ({ query }) => {
+  const store = appStore();
+  const params = new URLSearchParams(query);
+  const named = filterFromParams(params, "");
+  const start = named.dataset ? null : startingFilter(store, params.get("pair"));
+  const filter = start ? { ...start, ...named, dataset: start.dataset } : named;
+  const pairId = params.get("pair") ?? firstPair(store, filter)?.id;
+  if (!pairId) return { filter, pairId: null };
+  return {
+    filter,
+    pairId,
+    previous: neighbourPair(store, filter, pairId, -1)?.id,
+    next: neighbourPair(store, filter, pairId, 1)?.id,
+    offset: conversationOffset(store, filter, pairId),
+  };
+});

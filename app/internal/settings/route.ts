@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { embeddedChoices, modelOnDisk } from "@/lib/model/embedded/catalogue";
+import { embeddedStatus } from "@/lib/model/embedded/status";
+import { judgeKeyOf } from "@/lib/settings/judge-key";
+import type { ModelChoice } from "@/lib/settings/model-choice";
+import { PRESETS } from "@/lib/settings/presets";
+import { appStore } from "@/lib/store/app-store";
+import { currentSettings, savedSettings } from "@/lib/store/settings";
+
+function nameOf({ preset, model, baseUrl }: ModelChoice): string {
+  if (preset !== "embedded") return model || new URL(baseUrl).host;
+  return modelOnDisk(model) ?? (model === "auto" ? PRESETS.embedded.label : model);
+}
+
+export const GET = jsonRoute(z.object({}), () => {
+  const settings = currentSettings(appStore());
+  return {
+    settings,
+    saved: savedSettings(appStore()),
+    judgeKey: judgeKeyOf(settings),
+    names: { writer: nameOf(settings.writer), judge: nameOf(settings.judge) },
+    embedded: { status: embeddedStatus(), choices: embeddedChoices() },
+  };
+});

@@ -1,0 +1,94 @@
+"use server";
+
+import { z } from "zod";
+import { answer } from "@/app/answer";
+import type { PairText } from "@/lib/dataset/pair";
+import { runningSteps } from "@/lib/playground/activity";
+import {
+  attemptOf,
+  type Bench,
+  type PhaseNumber,
+  replaceDraft,
+  restoreAttempt,
+  type Step,
+  typeDraft,
+} from "@/lib/playground/bench";
+import { type BenchUpdate, followStep } from "@/lib/playground/follow-step";
+import { type Result, UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { changeBench } from "@/lib/store/benches";
+import { addOwnPair } from "@/lib/store/datasets";
+import { requirePair } from "@/lib/store/require-pair";
+
+const pairId = z.string().max(200);
+const phase = z.literal([1, 2]);
+const rubric = z.string().max(200_000, "A rubric may have 200,000 characters at most.");
+const text = z.string().max(1_000_000);
+
+const stepSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal(["generate", "baseline", "episode"]) }),
+  z.object({ kind: z.literal("judge"), phase }),
+  z.object({ kind: z.literal("revise"), from: phase }),
+]);
+
+export async function runStep(input: {
+  pairId: string;
+  step: Step;
+  /** False when the tab has too many streams open, and will poll instead. */
+  follow: boolean;
+}): Promise<Result<ReadableStream<Result<BenchUpdate>> | null>> {
+  return answer(z.object({ pairId, step: stepSchema, follow: z.boolean() }), input, (valid) => {
+    const stream = followStep(appStore(), requirePair(appStore(), valid.pairId), valid.step);
+    if (!valid.follow) void stream.cancel();
+    return valid.follow ? stream : null;
+  });
+}
+
+export async function cancelStep(input: { pairId: string }): Promise<Result<void>> {
+  return answer(z.object({ pairId }), input, (valid) =>
+    runningSteps().get(valid.pairId)?.controller.abort(),
+  );
+}
+
+type DraftText = { pairId: string; phase: PhaseNumber; text: string };
+
+export async function saveDraft(input: DraftText & { seen: string }): Promise<Result<Bench>> {
+  return answer(z.object({ pairId, phase, text: rubric, seen: text }), input, (valid) =>
+    changeBench(appStore(), valid.pairId, (bench) =>
+      typeDraft(bench, valid.phase, valid.text, valid.seen),
+    ),
+  );
+}
+
+/** Replaces an editor's text, keeping the old text in the history. */
+export async function takeRubric(input: DraftText): Promise<Result<Bench>> {
+  return answer(z.object({ pairId, phase, text: rubric }), input, (valid) =>
+    changeBench(appStore(), valid.pairId, (bench) => replaceDraft(bench, valid.phase, valid.text)),
+  );
+}
+
+export async function restore(input: { pairId: string; attempt: number }): Promise<Result<Bench>> {
+  return answer(z.object({ pairId, attempt: z.number().int() }), input, (valid) =>
+    changeBench(appStore(), valid.pairId, (bench) => {
+      const attempt = attemptOf(bench, valid.attempt);
+      if (!attempt) throw new UserError(`This pair has no attempt ${valid.attempt}.`);
+      return restoreAttempt(bench, attempt);
+    }),
+  );
+}
+
+const turnSchema = z.object({
+  role: z.enum(["system", "user", "assistant"]),
+  content: text.refine((content) => content.trim(), "Every turn of the conversation needs text."),
+});
+
+const ownPairSchema = z
+  .object({ messages: z.array(turnSchema).min(1).max(200), chosen: text, rejected: text })
+  .refine((pair) => pair.chosen !== pair.rejected, "The two responses must differ.");
+
+export async function addPair(input: PairText): Promise<Result<{ id: string; datasetId: string }>> {
+  return answer(ownPairSchema, input, (valid) => {
+    const { id, datasetId } = addOwnPair(appStore(), valid);
+    return { id, datasetId };
+  });
+}

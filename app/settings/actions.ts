@@ -1,0 +1,79 @@
+"use server";
+
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { answer } from "@/app/answer";
+import { embeddedChoices } from "@/lib/model/embedded/catalogue";
+import { listModels } from "@/lib/model/endpoint/list-models";
+import { type Result, UserError, valueOrThrow } from "@/lib/result";
+import { readBaseUrl } from "@/lib/settings/base-url";
+import { connectModel } from "@/lib/settings/connect";
+import { keyFor, pasteKey } from "@/lib/settings/keys";
+import type { ModelChoice, Role } from "@/lib/settings/model-choice";
+import {
+  modelChoiceSchema,
+  type SavedSettings,
+  savedSettingsSchema,
+} from "@/lib/settings/settings";
+import { appStore } from "@/lib/store/app-store";
+import { changeSettings } from "@/lib/store/settings";
+
+type RoleChoice = { role: Role; choice: ModelChoice };
+
+/** A slow answer inside a quick one, so that it does not hold up the tab's other actions. */
+type Later<T> = { later: Promise<Result<T>> };
+
+const roleChoiceSchema = z.object({ role: z.enum(["writer", "judge"]), choice: modelChoiceSchema });
+
+/** The browser picks among the server's embedded models, and cannot name a path. */
+function requireOffered(choice: ModelChoice | null | undefined): void {
+  if (choice?.preset !== "embedded") return;
+  if (embeddedChoices().some(({ model }) => model === choice.model)) return;
+  throw new UserError("That model is not among those that the server was started with.");
+}
+
+export async function saveSettings(change: SavedSettings): Promise<Result<void>> {
+  return answer(savedSettingsSchema, change, (valid) => {
+    requireOffered(valid.writer);
+    requireOffered(valid.judge);
+    changeSettings(appStore(), valid);
+  });
+}
+
+export async function saveKey(input: {
+  baseUrl: string;
+  key: string | null;
+}): Promise<Result<void>> {
+  const key = z
+    .string()
+    .trim()
+    .regex(/^[!-~]{1,4096}$/, "A key has no spaces or accents. Copy it again.");
+  return answer(z.object({ baseUrl: z.string(), key: key.nullable() }), input, (valid) =>
+    pasteKey(valueOrThrow(readBaseUrl(valid.baseUrl)), valid.key),
+  );
+}
+
+export async function fetchModelList(input: RoleChoice): Promise<Later<string[]>> {
+  const later = answer(roleChoiceSchema, input, async ({ role, choice: { baseUrl } }) =>
+    valueOrThrow(await listModels({ baseUrl, apiKey: keyFor(baseUrl, role) })),
+  );
+  return { later };
+}
+
+/** Makes one real, tiny call with the choice's own sampling options. */
+export async function testConnection(
+  input: RoleChoice,
+): Promise<Later<{ model: string; durationMs: number }>> {
+  const later = answer(roleChoiceSchema, input, async ({ role, choice }) => {
+    requireOffered(choice);
+    const brief = { ...choice, maxTokens: 16, timeoutSeconds: Math.min(choice.timeoutSeconds, 60) };
+    const model = valueOrThrow(await connectModel(brief, role));
+    const { outcome, durationMs } = await model.complete({
+      messages: [{ role: "user", content: "Reply with the word ready." }],
+      draw: randomUUID(),
+    });
+    if (outcome.status === "failed") throw new UserError(outcome.message);
+    return { model: model.identity.model, durationMs };
+  });
+  return { later };
+}

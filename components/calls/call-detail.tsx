@@ -1,0 +1,107 @@
+import type { ReactNode } from "react";
+import { formatDuration, formatNumber, formatPercent, formatTime } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Scroll } from "@/components/ui/scroll";
+import { Verbatim } from "@/components/ui/verbatim";
+import type { Call, Reply } from "@/lib/model/chat-model";
+
+function factsOf({ identity, request, outcome, startedAt, durationMs }: Call): [string, string][] {
+  const { temperature, topP, maxTokens, extra } = identity.sampling;
+  const sampling = Object.entries({ temperature, top_p: topP, max_tokens: maxTokens, ...extra })
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  const reply = outcome.status === "replied" ? outcome : null;
+  const usage = reply?.usage;
+  return [
+    ["Model", identity.model],
+    ["Endpoint", identity.endpoint],
+    [
+      "Tokens",
+      usage
+        ? `${formatNumber(usage.inputTokens)} in, ${formatNumber(usage.outputTokens)} out`
+        : "not reported",
+    ],
+    ["Time", `${formatDuration(durationMs)}, on ${formatTime(startedAt)}`],
+    ["Sampling", sampling.join(", ") || "the endpoint's defaults"],
+    ["Output", reply?.constrained ? "constrained by a grammar" : "unconstrained"],
+    ["Finish", outcome.status === "replied" ? outcome.finish : outcome.kind],
+    ["Draw", request.draw],
+  ];
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      <h3 className="text-xs font-medium text-muted">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+function ReplyParts({ reply }: { reply: Reply }): ReactNode {
+  const likeliest = reply.numbers?.toSorted((a, b) => b.probability - a.probability).slice(0, 8);
+  return (
+    <>
+      {reply.adjusted && (
+        <Notice tone="warn">Changed to suit the endpoint: {reply.adjusted.join("; ")}</Notice>
+      )}
+      {reply.reasoning && (
+        <Part title="Reasoning">
+          <Verbatim boxed>{reply.reasoning}</Verbatim>
+        </Part>
+      )}
+      <Part title="Raw reply">
+        {reply.text ? <Verbatim boxed>{reply.text}</Verbatim> : <Notice>No text.</Notice>}
+      </Part>
+      {likeliest && (
+        <Part title="The likeliest scores, from token probabilities">
+          {likeliest.map(({ value, probability }) => (
+            <div key={value} className="flex items-center gap-2 text-xs tabular-nums">
+              <span className="w-6 text-right">{value}</span>
+              <span
+                className="h-2 rounded-xs bg-accent"
+                style={{ width: `${probability * 75}%` }}
+              />
+              <span className="text-muted">{formatPercent(probability)}</span>
+            </div>
+          ))}
+        </Part>
+      )}
+    </>
+  );
+}
+
+export function CallDetail({ call }: { call: Call }): ReactNode {
+  const { request, outcome } = call;
+  return (
+    <>
+      <dl className="grid grid-cols-2 gap-x-4 gap-y-2 text-xs md:grid-cols-4">
+        {factsOf(call).map(([name, value]) => (
+          <div key={name}>
+            <dt className="text-muted">{name}</dt>
+            <dd className="wrap-anywhere">{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <Scroll className="grid gap-4 md:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-3">
+          {request.messages.map(({ role, content }, index) => (
+            <Part key={index} title={`Prompt: ${role}`}>
+              <Verbatim boxed>{content}</Verbatim>
+            </Part>
+          ))}
+        </div>
+        <div className="flex min-w-0 flex-col gap-3 max-md:order-first">
+          {outcome.status === "replied" ? (
+            <ReplyParts reply={outcome} />
+          ) : (
+            <Part title="The call failed">
+              <Notice tone="bad">{outcome.message}</Notice>
+              {outcome.partialText && <Verbatim boxed>{outcome.partialText}</Verbatim>}
+            </Part>
+          )}
+        </div>
+      </Scroll>
+    </>
+  );
+}

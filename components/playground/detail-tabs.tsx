@@ -1,0 +1,62 @@
+import { clsx } from "clsx";
+import dynamic from "next/dynamic";
+import { useSearchParams } from "next/navigation";
+import { type ComponentType, type ReactNode, useEffect, useRef } from "react";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { Loading } from "@/components/ui/states";
+import { useWorkbench } from "./workbench-context";
+
+const loading = (): ReactNode => <Loading />;
+
+const PANELS: Record<string, { label: string; Panel: ComponentType }> = {
+  history: {
+    label: "History",
+    Panel: dynamic(() => import("./history-panel").then((m) => m.HistoryPanel), { loading }),
+  },
+  metrics: {
+    label: "Metrics",
+    Panel: dynamic(() => import("./metrics-panel").then((m) => m.MetricsPanel), { loading }),
+  },
+  calls: {
+    label: "Calls",
+    Panel: dynamic(() => import("./calls-panel").then((m) => m.CallsPanel), { loading }),
+  },
+};
+
+/** The detail under the episode. Closed until asked for, so the screen stays calm. */
+export function DetailTabs(): ReactNode {
+  const { bench, pair } = useWorkbench();
+  const tab = useSearchParams().get("tab") ?? "";
+  const open = Object.hasOwn(PANELS, tab) ? PANELS[tab] : undefined;
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (open) section.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, [open]);
+  return (
+    <section
+      ref={section}
+      aria-label="Details"
+      className={clsx("px-3", open && "min-h-[45dvh] pb-3")}
+    >
+      <div className="flex min-h-9 flex-wrap items-start gap-1">
+        {Object.entries(PANELS).map(([name, { label }]) => (
+          <button
+            key={name}
+            type="button"
+            aria-expanded={name === tab}
+            onClick={() => changeUrlParams({ tab: name === tab ? null : name })}
+            className="h-7 rounded-md px-2.5 font-medium text-muted hover:bg-line hover:text-ink aria-expanded:bg-accent-soft aria-expanded:text-accent"
+          >
+            {label}
+            {name === "history" && bench.attempts.length > 0 && ` (${bench.attempts.length})`}
+          </button>
+        ))}
+        <p className="ml-auto hidden h-7 items-center gap-1 text-xs text-muted lg:flex [&_kbd]:rounded [&_kbd]:border [&_kbd]:bg-surface [&_kbd]:px-1 [&_kbd]:font-sans">
+          <kbd>Ctrl/⌘ ↵</kbd> judge <kbd className="ml-2">J</kbd>
+          <kbd>K</kbd> next, previous pair <kbd className="ml-2">Esc</kbd> cancel
+        </p>
+      </div>
+      {open && <open.Panel key={pair.id} />}
+    </section>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { useUrlChoice } from "@/components/data/use-url-params";
+import { Card } from "@/components/ui/card";
+import { Scroll } from "@/components/ui/scroll";
+import { Segmented } from "@/components/ui/segmented";
+import { Empty, Loading } from "@/components/ui/states";
+import { Verbatim } from "@/components/ui/verbatim";
+import { feedbackOn } from "@/lib/episode/feedback";
+import { currentAttempt, revisesCurrentPhase1 } from "@/lib/playground/standing";
+import { Analyses, ScoreRow } from "./judged-phase";
+import { StepTitle } from "./phase-parts";
+import { useWorkbench } from "./workbench-context";
+
+function Body({ asSent }: { asSent: boolean }): ReactNode {
+  const { bench, activity, settings, episodeFor } = useWorkbench();
+  const attempt = currentAttempt(bench, 1);
+  if (!attempt || (!attempt.judged && attempt.writing.status !== "missing")) {
+    return activity?.doing === "judging" ? (
+      <Loading>The judge is reading…</Loading>
+    ) : (
+      <Empty title="No scores yet">
+        The judge scores each response with the Phase 1 rubric, and never sees which was chosen.
+      </Empty>
+    );
+  }
+  // What a revision really heard wins over today's feedback prompt.
+  const revision = currentAttempt(bench, 2);
+  const heard = revision && revisesCurrentPhase1(bench, revision) && episodeFor(revision).feedback;
+  const feedback = heard || feedbackOn(attempt, settings.prompts.feedback);
+  if (!feedback || (attempt.judged && !asSent)) return <Analyses attempt={attempt} />;
+  return (
+    <div data-testid="feedback-as-sent" className="p-3">
+      <Verbatim>{feedback}</Verbatim>
+    </div>
+  );
+}
+
+export function FeedbackCard(): ReactNode {
+  const [view, setView] = useUrlChoice("feedback", ["analysis", "sent"]);
+  return (
+    <Card
+      flush
+      title={<StepTitle number={2}>Feedback</StepTitle>}
+      actions={
+        <Segmented
+          label="Feedback view"
+          value={view}
+          options={{ analysis: "Why", sent: "As sent" }}
+          onChange={setView}
+        />
+      }
+    >
+      <ScoreRow phase={1} />
+      <Scroll className="flex flex-1 flex-col max-xl:max-h-96">
+        <Body asSent={view === "sent"} />
+      </Scroll>
+    </Card>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import { CallLink } from "@/components/calls/call-link";
+import { judgedEvidence, SIDES } from "@/components/episode/evidence";
+import { OutcomeBadge, Score, SIDE_LABELS, SIDE_TEXT } from "@/components/episode/side";
+import { Badge } from "@/components/ui/badge";
+import { formatNumber, formatSigned } from "@/components/ui/format";
+import { marginOf, outcomeOf, scoresOf } from "@/lib/episode/margin";
+import type { ScoredJudgement } from "@/lib/judge/judgement";
+import type { Attempt, PhaseNumber } from "@/lib/playground/bench";
+import { currentAttempt, type Staleness, stalenessOf } from "@/lib/playground/standing";
+import { useWorkbench } from "./workbench-context";
+
+const STALE_BECAUSE: Record<Staleness, string> = {
+  rubric: "the rubric changed",
+  judge: "the judge changed",
+  phase1: "Phase 1 changed",
+};
+
+export function StaleBadge({ why }: { why: Staleness }): ReactNode {
+  return <Badge tone="warn">Stale: {STALE_BECAUSE[why]}</Badge>;
+}
+
+/** Both scores, the margin and the verdict of a phase's current attempt. */
+export function ScoreRow({ phase }: { phase: PhaseNumber }): ReactNode {
+  const { bench, judgeKey } = useWorkbench();
+  const judged = currentAttempt(bench, phase)?.judged;
+  if (!judged) return null;
+  const name = `Phase ${phase}`;
+  const scores = scoresOf(judged);
+  const margin = scores && marginOf(scores);
+  const stale = stalenessOf(bench, phase, judgeKey);
+  const reused = SIDES.some((side) => judged[side].status === "scored" && judged[side].reused);
+  return (
+    <div className="flex flex-col gap-1.5 border-b px-3 py-2">
+      <dl className="grid grid-cols-3 gap-2 [&_dt]:text-xs [&_dt]:text-muted">
+        {SIDES.map((side) => (
+          <div key={side}>
+            <dt>{SIDE_LABELS[side]}</dt>
+            <dd data-testid={`phase${phase}-${side}`}>
+              <Score
+                name={name}
+                side={side}
+                judgement={judged[side]}
+                className="text-lg font-semibold"
+              />
+            </dd>
+          </div>
+        ))}
+        <div>
+          <dt>Margin</dt>
+          <dd data-testid={`phase${phase}-margin`}>
+            <CallLink
+              evidence={scores ? judgedEvidence(name, judged) : []}
+              className="text-lg font-semibold"
+            >
+              {formatSigned(margin)}
+            </CallLink>
+          </dd>
+        </div>
+      </dl>
+      <div className="flex flex-wrap gap-1 empty:hidden">
+        {margin !== null && <OutcomeBadge outcome={outcomeOf(margin)} />}
+        {stale && <StaleBadge why={stale} />}
+        {reused && !stale && (
+          <Badge title="An identical earlier call gave a score here.">reused</Badge>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function howScored({ source, written, constrained }: ScoredJudgement): string {
+  const score =
+    source === "expected" ? `expected score; wrote ${formatNumber(written)}` : "written score";
+  return constrained ? `${score}; grammar` : score;
+}
+
+export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNode {
+  if (!judged) return null;
+  return (
+    <div className="flex flex-col gap-3 p-3">
+      {SIDES.map((side) => {
+        const judgement = judged[side];
+        return (
+          <div key={side}>
+            <p className="text-xs text-muted">
+              <span className={`font-medium ${SIDE_TEXT[side]}`}>{SIDE_LABELS[side]}</span>
+              {judgement.status === "scored" && ` · ${howScored(judgement)}`}
+            </p>
+            {judgement.status === "scored" ? (
+              <p className="whitespace-pre-wrap wrap-anywhere">
+                {judgement.analysis || <i className="text-muted">The judge gave no analysis.</i>}
+              </p>
+            ) : (
+              <p className="text-bad wrap-anywhere">{judgement.message}</p>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

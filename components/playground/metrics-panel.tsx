@@ -1,0 +1,66 @@
+import type { ReactNode } from "react";
+import { CallLink } from "@/components/calls/call-link";
+import { metricEvidence } from "@/components/episode/evidence";
+import { formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Empty } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
+import { METRIC_MEANINGS, type MetricName } from "@/lib/episode/metrics";
+import { scoreEpisode } from "@/lib/episode/score-episode";
+import { kindOf, latestAttempt, stalenessOf } from "@/lib/playground/standing";
+import { useWorkbench } from "./workbench-context";
+
+export function MetricsPanel(): ReactNode {
+  const { bench, settings, judgeKey, episodeFor } = useWorkbench();
+  const attempt = latestAttempt(bench);
+  if (!attempt) return <Empty title="No metrics yet">Run an episode, or judge a rubric.</Empty>;
+
+  const episode = episodeFor(attempt);
+  const score = scoreEpisode(episode, settings);
+  const evidence = metricEvidence(episode);
+  const rows = [
+    {
+      name: "reward",
+      value: score.reward,
+      calls: [...evidence.rupo_pointwise_reward, ...evidence.baseline_pointwise_margin],
+      meaning:
+        score.status === "unscored"
+          ? score.cause.message
+          : `Under ${settings.runSetting}; status ${score.status}.`,
+    },
+    ...(Object.entries(METRIC_MEANINGS) as [MetricName, string][]).map(([name, meaning]) => ({
+      name,
+      value: score.metrics[name],
+      calls: evidence[name],
+      meaning,
+    })),
+  ];
+  return (
+    <div className="flex flex-col gap-2">
+      {(stalenessOf(bench, 1, judgeKey) || stalenessOf(bench, 2, judgeKey)) && (
+        <Notice tone="warn">
+          Stale: a rubric or the judge has changed since these were scored.
+        </Notice>
+      )}
+      {attempt.phase === 2 && kindOf(bench, attempt) !== "reward" && (
+        <Notice>
+          Attempt #{attempt.id} stands in for Phase 2 here. The environment pays only for the
+          model’s first revision.
+        </Notice>
+      )}
+      <Table boxed label="Metrics" columns={["Metric", "Value", "Meaning"]}>
+        {rows.map(({ name, value, calls, meaning }) => (
+          <tr key={name}>
+            <th scope="row" className="font-mono text-xs">
+              {name}
+            </th>
+            <td className="font-medium">
+              <CallLink evidence={value === null ? [] : calls}>{formatNumber(value)}</CallLink>
+            </td>
+            <td className="w-full min-w-64 text-muted">{meaning}</td>
+          </tr>
+        ))}
+      </Table>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { CallLink } from "@/components/calls/call-link";
+import { Notice } from "@/components/ui/notice";
+import type { PhaseNumber } from "@/lib/playground/bench";
+import { currentAttempt, isEdited } from "@/lib/playground/standing";
+import { scaleConflict } from "@/lib/rubric/scale-conflict";
+import { useWorkbench } from "./workbench-context";
+
+function CallOffer({ label, callId }: { label: string; callId: string | null }): ReactNode {
+  if (!callId) return null;
+  return (
+    <CallLink
+      evidence={[{ label, callId }]}
+      className="ml-2 font-semibold decoration-current! decoration-solid! underline-offset-auto!"
+    >
+      See the call
+    </CallLink>
+  );
+}
+
+/** Whatever went wrong in a phase, beside the text that it concerns. */
+export function PhaseNotices({ phase }: { phase: PhaseNumber }): ReactNode {
+  const { bench, activity, run } = useWorkbench();
+  const { problem, drafts } = bench;
+  const writing = currentAttempt(bench, phase)?.writing;
+  const conflict = scaleConflict(drafts[phase].text);
+  const retryWriting = (): void =>
+    void run(phase === 1 ? { kind: "generate" } : { kind: "revise", from: 1 });
+  const waiting = activity?.phase === phase && activity.waiting;
+  return (
+    <div className="flex max-h-64 shrink-0 flex-col gap-1.5 overflow-y-auto px-2 pb-2 empty:hidden">
+      {waiting && <Notice tone="warn">{waiting}</Notice>}
+      {problem?.phase === phase && (
+        <Notice tone="bad" onRetry={() => void run(problem.retry)}>
+          {problem.message}
+          <CallOffer label={`Phase ${phase}`} callId={problem.callId} />
+          {problem.callId && (
+            <Link href="/settings" prefetch={false} className="ml-2 font-semibold underline">
+              Settings
+            </Link>
+          )}
+        </Notice>
+      )}
+      {writing?.status === "missing" && !isEdited(bench, phase) && (
+        <Notice tone="bad" onRetry={activity ? undefined : retryWriting}>
+          The writer gave no usable rubric. {writing.message}
+          {drafts[phase].text.trim() && " The text above is from before."}
+          <CallOffer label={`Phase ${phase}, writer`} callId={writing.callId} />
+        </Notice>
+      )}
+      {conflict && (
+        <Notice tone="warn">
+          “{conflict}” conflicts with the judge’s scale of 0 to 100. Scores are never rescaled, so
+          the margin may come out far too small.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Scale } from "lucide-react";
+import type { ReactNode } from "react";
+import { CallLink } from "@/components/calls/call-link";
+import { Button } from "@/components/ui/button";
+import { isScored } from "@/lib/judge/judgement";
+import type { PhaseNumber } from "@/lib/playground/bench";
+import { currentAttempt, isEdited, stalenessOf } from "@/lib/playground/standing";
+import { useWorkbench } from "./workbench-context";
+
+export function StepTitle({ number, children }: { number: number; children: string }): ReactNode {
+  return (
+    <>
+      <span
+        aria-hidden
+        className="grid size-4.5 place-items-center rounded-full bg-accent-soft text-[11px] text-accent"
+      >
+        {number}
+      </span>
+      {children}
+    </>
+  );
+}
+
+/** Who wrote what the editor holds. */
+export function Byline({ phase }: { phase: PhaseNumber }): ReactNode {
+  const { bench } = useWorkbench();
+  const attempt = currentAttempt(bench, phase);
+  if (!attempt?.writer || isEdited(bench, phase) || attempt.writing.status !== "written")
+    return null;
+  return (
+    <p className="truncate px-3 pb-1.5 text-xs text-muted">
+      <CallLink evidence={[{ label: `Phase ${phase}, writer`, callId: attempt.writing.callId }]}>
+        By {attempt.writer.split("/").at(-1)}
+      </CallLink>
+      {attempt.writing.reused && " · reused"}
+    </p>
+  );
+}
+
+export function JudgeButton({ phase }: { phase: PhaseNumber }): ReactNode {
+  const { bench, activity, judgeKey, run } = useWorkbench();
+  const fresh =
+    isScored(currentAttempt(bench, phase)?.judged) && !stalenessOf(bench, phase, judgeKey);
+  return (
+    <Button
+      icon={Scale}
+      title="Ctrl or ⌘ + Enter"
+      className="ml-auto"
+      disabled={activity !== null}
+      busy={activity?.doing === "judging" && activity.phase === phase}
+      onClick={() => void run({ kind: "judge", phase })}
+    >
+      {fresh ? "Judge again" : "Judge"}
+    </Button>
+  );
+}

@@ -1,0 +1,91 @@
+import { Copy, Sparkles } from "lucide-react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useUrlChoice } from "@/components/data/use-url-params";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Scroll } from "@/components/ui/scroll";
+import { Segmented } from "@/components/ui/segmented";
+import { Empty } from "@/components/ui/states";
+import { currentAttempt, revisesCurrentPhase1 } from "@/lib/playground/standing";
+import { Analyses, ScoreRow } from "./judged-phase";
+import { PhaseNotices } from "./phase-notices";
+import { Byline, JudgeButton, StepTitle } from "./phase-parts";
+import { RubricPane } from "./rubric-pane";
+import { useWorkbench } from "./workbench-context";
+
+const TextDiff = dynamic(() => import("@/components/ui/text-diff").then((m) => m.TextDiff), {
+  loading: () => null,
+});
+
+function Body({ view }: { view: "edit" | "diff" | "analysis" }): ReactNode {
+  const { bench, activity } = useWorkbench();
+  const attempt = currentAttempt(bench, 2);
+  const { 1: first, 2: second } = bench.drafts;
+  if (view === "edit" || (activity?.doing === "writing" && activity.phase === 2)) {
+    return <RubricPane phase={2} />;
+  }
+  return (
+    <Scroll className="flex min-h-52 flex-1 flex-col xl:min-h-0">
+      {view === "diff" && second.text && (
+        <div className="p-3">
+          <TextDiff before={first.text} after={second.text} />
+        </div>
+      )}
+      {view === "diff" && !second.text && <Empty title="Nothing to compare yet" />}
+      {view === "analysis" &&
+        (attempt?.judged ? <Analyses attempt={attempt} /> : <Empty title="Not judged yet" />)}
+    </Scroll>
+  );
+}
+
+export function Phase2Card(): ReactNode {
+  const { bench, activity, run, take } = useWorkbench();
+  const [view, setView] = useUrlChoice("phase2", ["edit", "diff", "analysis"]);
+  const attempt = currentAttempt(bench, 2);
+  const { 1: first, 2: second } = bench.drafts;
+  const continues = second.text.trim() && (!attempt || revisesCurrentPhase1(bench, attempt));
+  return (
+    <Card
+      flush
+      title={<StepTitle number={3}>Phase 2</StepTitle>}
+      actions={
+        <Segmented
+          label="Phase 2 view"
+          value={view}
+          options={{ edit: "Edit", diff: "Diff", analysis: "Why" }}
+          onChange={setView}
+        />
+      }
+    >
+      <div data-phase={2} className="flex min-h-0 flex-1 flex-col">
+        <ScoreRow phase={2} />
+        <Body view={view} />
+        {first.text && !second.text && !activity && (
+          <Button
+            variant="quiet"
+            icon={Copy}
+            className="mx-2 mb-2"
+            onClick={() => void take(2, first.text)}
+          >
+            Start from Phase 1
+          </Button>
+        )}
+        <Byline phase={2} />
+        <PhaseNotices phase={2} />
+        <div className="flex flex-wrap gap-1.5 border-t p-2">
+          <Button
+            icon={Sparkles}
+            title={continues ? "One more turn, on the feedback for this rubric" : undefined}
+            disabled={activity !== null}
+            busy={activity?.doing === "writing" && activity.phase === 2}
+            onClick={() => void run({ kind: "revise", from: continues ? 2 : 1 })}
+          >
+            {continues ? "Revise again" : "Revise"}
+          </Button>
+          <JudgeButton phase={2} />
+        </div>
+      </div>
+    </Card>
+  );
+}

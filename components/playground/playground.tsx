@@ -1,0 +1,79 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import type { GET as PairRoute } from "@/app/internal/playground/pair/route";
+import type { GET as PlaceRoute } from "@/app/internal/playground/place/route";
+import { useRoute } from "@/components/data/use-route";
+import { useSettings } from "@/components/data/use-settings";
+import { setUrlParams } from "@/components/data/use-url-params";
+import { Empty, Loaded } from "@/components/ui/states";
+import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
+import { Sidebar } from "./sidebar";
+import { Workbench } from "./workbench";
+
+export function Playground(): ReactNode {
+  const params = useSearchParams();
+  const filter = filterFromParams(params, "");
+  const pairId = params.get("pair");
+  const query = filterToParams(filter, new URLSearchParams(pairId ? { pair: pairId } : {}));
+  const keep = { placeholderData: keepPreviousData };
+  const place = useRoute<typeof PlaceRoute>(
+    "/internal/playground/place",
+    { query: `${query}` },
+    keep,
+  );
+  const here = place.isPlaceholderData ? undefined : place.data;
+  const shownId = pairId ?? place.data?.pairId;
+  const pair = useRoute<typeof PairRoute>(
+    "/internal/playground/pair",
+    shownId ? { pairId: shownId } : null,
+    keep,
+  );
+  const settings = useSettings();
+
+  const incomplete = here && (!filter.dataset || (!pairId && here.pairId));
+  useEffect(() => {
+    if (!incomplete) return;
+    const whole = filterToParams(here.filter, new URLSearchParams(location.search));
+    if (here.pairId) whole.set("pair", here.pairId);
+    setUrlParams(whole);
+  }, [incomplete, here]);
+
+  const listed = filter.dataset ? filter : place.data?.filter;
+  return (
+    <div className="flex flex-col lg:h-[calc(100dvh-2.75rem)] lg:flex-row">
+      <Sidebar filter={listed} pairId={shownId ?? null} offset={place.data?.offset} />
+      <main id="main" className="relative min-w-0 flex-1 lg:overflow-y-auto">
+        <h1 className="sr-only">Playground</h1>
+        {shownId ? (
+          <Loaded query={pair}>
+            {(view) => (
+              <Loaded query={settings}>
+                {(loaded) => (
+                  <Workbench
+                    {...view}
+                    settings={loaded}
+                    previous={here?.previous}
+                    next={here?.next}
+                  />
+                )}
+              </Loaded>
+            )}
+          </Loaded>
+        ) : (
+          <Loaded query={place}>
+            {() => <Empty title="No pair matches">Change the search or the filters.</Empty>}
+          </Loaded>
+        )}
+        {(pair.isError || place.isError) && !pair.data && (
+          <Link href="/" className="link mx-3">
+            Open the first pair
+          </Link>
+        )}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useChangeSettings } from "@/components/data/use-settings";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Scroll } from "@/components/ui/scroll";
+import { Empty } from "@/components/ui/states";
+import { RUN_SETTINGS, type RunSetting } from "@/lib/episode/metrics";
+import { scoreEpisode } from "@/lib/episode/score-episode";
+import { isScored } from "@/lib/judge/judgement";
+import type { Attempt } from "@/lib/playground/bench";
+import { isFinished, kindOf, latestAttempt, stalenessOf } from "@/lib/playground/standing";
+import { attemptLabel } from "./attempt-label";
+import { StaleBadge } from "./judged-phase";
+import { StepTitle } from "./phase-parts";
+import { RewardSum } from "./reward-sum";
+import { useWorkbench } from "./workbench-context";
+
+const MarginChart = dynamic(() => import("./margin-chart").then((m) => m.MarginChart), {
+  loading: () => null,
+});
+
+function Reward({ attempt }: { attempt: Attempt }): ReactNode {
+  const { bench, activity, settings, judgeKey, episodeFor, run } = useWorkbench();
+  const episode = episodeFor(attempt);
+  const score = scoreEpisode(episode, settings);
+  const pending = score.status === "unscored" && activity !== null;
+  if (pending) return <Empty title="Working it out…" />;
+
+  const stale = stalenessOf(bench, 2, judgeKey) ?? (stalenessOf(bench, 1, judgeKey) && "phase1");
+  const baselineFailed = isFinished(attempt) && episode.baseline?.source !== "dataset";
+  const isReward = kindOf(bench, attempt) === "reward";
+  const label = attemptLabel(bench, attempt);
+  return (
+    <div className="flex flex-col gap-1.5 px-3 pt-2">
+      <div className="flex flex-wrap gap-1">
+        <Badge tone={isReward ? "accent" : "neutral"}>
+          {isReward ? "Phase 2 reward" : `${label}: not the episode’s reward`}
+        </Badge>
+        {score.status === "rubric_missing" && <Badge tone="bad">rubric_missing</Badge>}
+        {stale && <StaleBadge why={stale} />}
+      </div>
+      <RewardSum
+        episode={episode}
+        score={score}
+        runSetting={settings.runSetting}
+        name={isReward ? label : "Revision"}
+      />
+      {score.status === "unscored" && (
+        <Notice
+          tone="warn"
+          onRetry={baselineFailed ? () => void run({ kind: "baseline" }) : undefined}
+        >
+          {isFinished(attempt) ? score.cause.message : "A failed call never becomes a number."}
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function RewardSettings(): ReactNode {
+  const { settings, dataset } = useWorkbench();
+  const change = useChangeSettings();
+  const { runSetting, baselineModelName } = {
+    ...settings,
+    ...(change.isPending && change.variables),
+  };
+  const stored = new Set([...dataset.baselines, ...(baselineModelName ? [baselineModelName] : [])]);
+  return (
+    <div className="flex flex-col gap-1 border-t p-2 text-xs">
+      {change.error && <Notice tone="bad">{change.error.message}</Notice>}
+      <Select
+        aria-label="run_setting"
+        title="run_setting"
+        value={runSetting}
+        onChange={({ target }) => change.mutate({ runSetting: target.value as RunSetting })}
+      >
+        {RUN_SETTINGS.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </Select>
+      {stored.size === 0 ? (
+        <p className="px-1 text-muted">Baseline: the same judge with no rubric</p>
+      ) : (
+        <Select
+          aria-label="Baseline"
+          value={baselineModelName ?? ""}
+          onChange={({ target }) => change.mutate({ baselineModelName: target.value || null })}
+        >
+          <option value="">Baseline: the judge with no rubric</option>
+          {[...stored].map((name) => (
+            <option key={name} value={name}>
+              Baseline: stored scores of {name}
+            </option>
+          ))}
+        </Select>
+      )}
+    </div>
+  );
+}
+
+export function RewardCard(): ReactNode {
+  const { bench } = useWorkbench();
+  const attempt = latestAttempt(bench);
+  const rewarded = attempt?.phase === 2 && (attempt.judged !== null || isFinished(attempt));
+  return (
+    <Card flush title={<StepTitle number={4}>Reward</StepTitle>}>
+      <Scroll className="flex flex-1 flex-col">
+        {rewarded ? (
+          <Reward attempt={attempt} />
+        ) : (
+          <Empty title="No reward yet">It comes from the margin of the Phase 2 rubric.</Empty>
+        )}
+        {bench.attempts.some(({ judged }) => isScored(judged)) && <MarginChart />}
+      </Scroll>
+      <RewardSettings />
+    </Card>
+  );
+}

@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import { CallLink, type Evidence } from "@/components/calls/call-link";
+import { metricEvidence } from "@/components/episode/evidence";
+import { formatNumber } from "@/components/ui/format";
+import type { PairScores } from "@/lib/dataset/pair";
+import { baselineScoresOf } from "@/lib/episode/baseline";
+import type { Episode } from "@/lib/episode/episode";
+import { scoresOf } from "@/lib/episode/margin";
+import type { RunSetting } from "@/lib/episode/metrics";
+import type { EpisodeScore } from "@/lib/episode/score-episode";
+
+type LineProps = {
+  name: string;
+  scores: PairScores | null;
+  value: number | null;
+  evidence: Evidence;
+};
+
+function Line({ name, scores, value, evidence }: LineProps): ReactNode {
+  return (
+    <tr>
+      <th scope="row" className="text-left font-normal text-muted">
+        {name}
+      </th>
+      <td className="text-right">
+        {scores ? (
+          <>
+            (
+            <CallLink evidence={evidence.slice(0, 1)} className="text-chosen">
+              {formatNumber(scores.chosen)}
+            </CallLink>
+            {" − "}
+            <CallLink evidence={evidence.slice(1)} className="text-rejected">
+              {formatNumber(scores.rejected)}
+            </CallLink>
+            ) / 100
+          </>
+        ) : (
+          value !== null && "no rubric"
+        )}
+      </td>
+      <td className="text-right">
+        <CallLink evidence={evidence}>{formatNumber(value)}</CallLink>
+      </td>
+    </tr>
+  );
+}
+
+type Props = { episode: Episode; score: EpisodeScore; runSetting: RunSetting; name: string };
+
+export function RewardSum({
+  episode,
+  score: { metrics, reward },
+  runSetting,
+  name,
+}: Props): ReactNode {
+  const evidence = metricEvidence(episode);
+  const subtracts = runSetting === "rupo_pointwise_advantage";
+  const { rupo_pointwise_reward: pointwise, baseline_pointwise_margin: baseline } = metrics;
+  const subtracted =
+    baseline !== null && baseline < 0 ? `(${formatNumber(baseline)})` : formatNumber(baseline);
+  return (
+    <table data-testid="reward-sum" className="w-full text-xs/6 whitespace-nowrap tabular-nums">
+      <tbody>
+        <Line
+          name={name}
+          scores={scoresOf(episode.phase2?.judged)}
+          value={pointwise}
+          evidence={evidence.rupo_pointwise_reward}
+        />
+        {subtracts && (
+          <Line
+            name="Baseline"
+            scores={baselineScoresOf(episode.baseline)}
+            value={baseline}
+            evidence={evidence.baseline_pointwise_margin}
+          />
+        )}
+        <tr className="border-t">
+          <td colSpan={3} className="pt-1 text-right">
+            {subtracts && reward !== null && (
+              <span className="text-muted">{`${formatNumber(pointwise)} − ${subtracted} = `}</span>
+            )}
+            <span data-testid="reward">
+              <CallLink
+                className="text-2xl font-semibold"
+                evidence={[
+                  ...evidence.rupo_pointwise_reward,
+                  ...(subtracts ? evidence.baseline_pointwise_margin : []),
+                ]}
+              >
+                {reward === null ? "unscored" : formatNumber(reward)}
+              </CallLink>
+            </span>
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,85 @@
+import { ChevronDown, ChevronUp, LoaderCircle, Play, Square } from "lucide-react";
+import type { ReactNode } from "react";
+import { useUrlChoice } from "@/components/data/use-url-params";
+import { Badge } from "@/components/ui/badge";
+import { Button, IconButton } from "@/components/ui/button";
+import { formatNumber } from "@/components/ui/format";
+import { Segmented } from "@/components/ui/segmented";
+import type { Activity } from "@/lib/playground/activity";
+import type { Bench, PhaseNumber } from "@/lib/playground/bench";
+import { openPair } from "./open-pair";
+import { TEXT_VIEWS } from "./pair-cards";
+import { useShortcuts } from "./use-shortcuts";
+import { useWorkbench } from "./workbench-context";
+
+export type Neighbours = { previous: string | undefined; next: string | undefined };
+
+function describe({ doing, phase }: Activity): string {
+  if (doing === "connecting") return "Getting the models ready";
+  if (doing === "baseline") return "Judging the baseline";
+  return `${doing === "writing" ? "Writing" : "Judging"} Phase ${phase}`;
+}
+
+/** The editor that has the focus, or else the latest that has text. */
+function phaseToJudge(bench: Bench): PhaseNumber {
+  const focused = document.activeElement?.closest("[data-phase]")?.getAttribute("data-phase");
+  if (focused) return focused === "1" ? 1 : 2;
+  return bench.drafts[2].text.trim() ? 2 : 1;
+}
+
+export function Toolbar({ label, previous, next }: Neighbours & { label: string }): ReactNode {
+  const { pair, dataset, bench, activity, run, cancel } = useWorkbench();
+  const [textView, setTextView] = useUrlChoice("text", TEXT_VIEWS);
+  const runEpisode = (): void => void (activity || run({ kind: "episode" }));
+  useShortcuts({
+    judge: () => void (activity || run({ kind: "judge", phase: phaseToJudge(bench) })),
+    episode: runEpisode,
+    cancel: () => void (activity && cancel()),
+    next: () => openPair(next),
+    previous: () => openPair(previous),
+  });
+  const { subset, difficulty } = pair.details;
+  return (
+    <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5">
+      <div className="flex">
+        <IconButton
+          label="Previous pair (K)"
+          icon={ChevronUp}
+          disabled={!previous}
+          onClick={() => openPair(previous)}
+        />
+        <IconButton
+          label="Next pair (J)"
+          icon={ChevronDown}
+          disabled={!next}
+          onClick={() => openPair(next)}
+        />
+      </div>
+      <h2 className="font-semibold">Pair {label}</h2>
+      {subset && <Badge>{subset}</Badge>}
+      {difficulty !== undefined && <Badge>difficulty {formatNumber(difficulty, 2)}</Badge>}
+      {dataset.source.kind === "sample" && (
+        <Badge title="A model wrote and ranked the sample set.">model-labelled</Badge>
+      )}
+      <p role="status" className="ml-auto flex items-center gap-1.5 text-muted">
+        {activity && <LoaderCircle aria-hidden className="size-3.5 animate-spin" />}
+        {activity && `${describe(activity)}…`}
+      </p>
+      <Segmented
+        label="Show the text as"
+        value={textView}
+        options={{ markdown: "Markdown", raw: "Raw" }}
+        onChange={setTextView}
+      />
+      <Button
+        variant={activity ? "secondary" : "primary"}
+        icon={activity ? Square : Play}
+        title={activity ? "Escape" : "Ctrl or ⌘ + Shift + Enter"}
+        className="w-32"
+        onClick={activity ? () => void cancel() : runEpisode}
+      >
+        {activity ? "Cancel" : "Run episode"}
+      </Button>
+    </div>
+  );
+}

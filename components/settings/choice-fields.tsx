@@ -1,0 +1,162 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useId } from "react";
+import { fetchModelList } from "@/app/settings/actions";
+import { unwrap } from "@/components/data/fetch-json";
+import { Button } from "@/components/ui/button";
+import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { formatBytes, formatCount } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import type { EmbeddedChoice } from "@/lib/model/embedded/catalogue";
+import { presetChoice, type Role } from "@/lib/settings/model-choice";
+import { PRESET_NAMES, PRESETS, type PresetName } from "@/lib/settings/presets";
+import { type ChoiceForm, formOf } from "./choice-form";
+import { KeyField } from "./key-field";
+
+type Props = { who: Role; form: ChoiceForm; onChange: (change: Partial<ChoiceForm>) => void };
+
+function EndpointModel({ who, form, onChange }: Props): ReactNode {
+  const listId = useId();
+  const list = useMutation({
+    mutationFn() {
+      const choice = { ...presetChoice(form.preset, who), baseUrl: form.baseUrl };
+      return unwrap(fetchModelList({ role: who, choice }).then(({ later }) => later));
+    },
+  });
+  return (
+    <>
+      <div className="flex items-end gap-2">
+        <Field label="Model" className="flex-1">
+          <Input
+            list={listId}
+            placeholder="The first that the endpoint lists"
+            value={form.model}
+            onChange={({ target }) => onChange({ model: target.value })}
+          />
+        </Field>
+        <Button busy={list.isPending} onClick={() => list.mutate()}>
+          List models
+        </Button>
+      </div>
+      <datalist id={listId}>
+        {list.data?.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      {list.data && (
+        <Select
+          aria-label="The endpoint’s models"
+          value=""
+          onChange={({ target }) => onChange({ model: target.value })}
+        >
+          <option value="" disabled>
+            Pick one of {formatCount(list.data.length, "model")}
+          </option>
+          {list.data.map((model) => (
+            <option key={model}>{model}</option>
+          ))}
+        </Select>
+      )}
+      {list.error && <Notice tone="bad">{list.error.message}</Notice>}
+    </>
+  );
+}
+
+function describe({ label, bytes, onDisk }: EmbeddedChoice): string {
+  if (onDisk) return `${label}, on this machine`;
+  return bytes ? `${label}, ${formatBytes(bytes)} to download` : label;
+}
+
+const SAMPLING = [
+  { name: "temperature", label: "Temperature", step: 0.1 },
+  { name: "topP", label: "Top p", step: 0.05 },
+  { name: "maxTokens", label: "Token limit", step: 1 },
+] as const;
+
+export function ChoiceFields(props: Props & { embeddedChoices: EmbeddedChoice[] }): ReactNode {
+  const { who, form, onChange, embeddedChoices } = props;
+  const embedded = form.preset === "embedded";
+  return (
+    <>
+      <Field label="Preset">
+        <Select
+          value={form.preset}
+          onChange={({ target }) => onChange(formOf(presetChoice(target.value as PresetName, who)))}
+        >
+          {PRESET_NAMES.map((name) => (
+            <option key={name} value={name}>
+              {PRESETS[name].label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {embedded ? (
+        <Field
+          label="Model"
+          hint="To offer a GGUF file or a safetensors folder of your own, start the server with RUBRIC_PLAYGROUND_MODEL_PATHS."
+        >
+          <Select value={form.model} onChange={({ target }) => onChange({ model: target.value })}>
+            {embeddedChoices.map((choice) => (
+              <option key={choice.model} value={choice.model}>
+                {describe(choice)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      ) : (
+        <>
+          <Field label="Base URL">
+            <Input
+              placeholder="http://127.0.0.1:8000/v1"
+              value={form.baseUrl}
+              onChange={({ target }) => onChange({ baseUrl: target.value })}
+            />
+          </Field>
+          <KeyField who={who} baseUrl={form.baseUrl} preset={form.preset} />
+          <EndpointModel key={form.baseUrl} {...props} />
+        </>
+      )}
+      <div className="grid grid-cols-2 gap-2 sm:grid-cols-4">
+        {SAMPLING.map(({ name, label, step }) => (
+          <Field key={name} label={label}>
+            <Input
+              type="number"
+              min={0}
+              step={step}
+              placeholder="not set"
+              value={form[name]}
+              onChange={({ target }) => onChange({ [name]: target.value })}
+            />
+          </Field>
+        ))}
+        {!embedded && (
+          <Field label="Timeout, seconds">
+            <Input
+              type="number"
+              min={1}
+              value={form.timeoutSeconds}
+              onChange={({ target }) => onChange({ timeoutSeconds: target.value })}
+            />
+          </Field>
+        )}
+      </div>
+      {!embedded && (
+        <Field label="Further parameters, as JSON">
+          <Input
+            className="font-mono text-xs"
+            placeholder='{"reasoning_effort": "low"}'
+            value={form.extra}
+            onChange={({ target }) => onChange({ extra: target.value })}
+          />
+        </Field>
+      )}
+      {(!PRESETS[form.preset].keyVariable || form.constrain) && (
+        <Checkbox
+          label="Constrain the output with a grammar"
+          hint="Keeps a small model’s replies short and readable. For the embedded model and llama.cpp."
+          checked={form.constrain}
+          onChange={({ target }) => onChange({ constrain: target.checked })}
+        />
+      )}
+    </>
+  );
+}

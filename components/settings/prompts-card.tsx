@@ -1,0 +1,81 @@
+import type { ReactNode } from "react";
+import { type SettingsView, useChangeSettings } from "@/components/data/use-settings";
+import { useTabDraft } from "@/components/data/use-tab-draft";
+import { useUrlChoice } from "@/components/data/use-url-params";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Textarea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Segmented } from "@/components/ui/segmented";
+import {
+  DEFAULT_PROMPTS,
+  type Prompts,
+  placeholdersFor,
+  promptProblem,
+} from "@/lib/episode/prompts";
+
+const PURPOSES: Record<keyof Prompts, string> = {
+  writer: "What the writer is asked in Phase 1",
+  feedback: "What the writer is told before it revises",
+  judge: "What the judge is asked about each response",
+  baseline: "What the judge is asked when there is no rubric",
+};
+
+function PromptForm({ name, view }: { name: keyof Prompts; view: SettingsView }): ReactNode {
+  const [draft, setDraft] = useTabDraft(`prompt:${name}`);
+  const change = useChangeSettings();
+  const saved = view.settings.prompts[name];
+  const text = draft ?? saved;
+  const problem = promptProblem(name, text) ?? change.error?.message;
+  const save = (): void => {
+    // A default is not stored, so that it follows later improvements.
+    const prompts = {
+      ...view.saved.prompts,
+      [name]: text === DEFAULT_PROMPTS[name] ? undefined : text,
+    };
+    change.mutate({ prompts }, { onSuccess: () => setDraft(null) });
+  };
+  return (
+    <>
+      <Field
+        label={PURPOSES[name]}
+        hint={`Filled in: ${placeholdersFor(name)
+          .map((one) => `{{${one}}}`)
+          .join(" ")}`}
+      >
+        <Textarea
+          rows={16}
+          className="font-mono text-xs/5"
+          value={text}
+          onChange={({ target }) => setDraft(target.value)}
+        />
+      </Field>
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      <div className="flex justify-end gap-2">
+        <Button
+          variant="quiet"
+          disabled={text === DEFAULT_PROMPTS[name]}
+          onClick={() => setDraft(DEFAULT_PROMPTS[name])}
+        >
+          Use the default
+        </Button>
+        <Button variant="primary" disabled={text === saved} busy={change.isPending} onClick={save}>
+          Save the prompt
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function PromptsCard({ view }: { view: SettingsView }): ReactNode {
+  const [name, setName] = useUrlChoice("prompt", ["writer", "feedback", "judge", "baseline"]);
+  const options = { writer: "Writer", feedback: "Feedback", judge: "Judge", baseline: "Baseline" };
+  return (
+    <Card
+      title="Prompts"
+      actions={<Segmented label="Prompt" value={name} options={options} onChange={setName} />}
+    >
+      <PromptForm key={name} name={name} view={view} />
+    </Card>
+  );
+}

@@ -1,0 +1,103 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { testConnection } from "@/app/settings/actions";
+import { unwrap } from "@/components/data/fetch-json";
+import { type SettingsView, useChangeSettings, useSettings } from "@/components/data/use-settings";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/field";
+import { formatDuration } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { valueOrThrow } from "@/lib/result";
+import type { Role } from "@/lib/settings/model-choice";
+import { ChoiceFields } from "./choice-fields";
+import { type ChoiceForm, choiceOf, formOf } from "./choice-form";
+import { EmbeddedProgress } from "./embedded-progress";
+
+const TITLES = { writer: "Writer", judge: "Judge" };
+const UNSAVED = { writer: "Default, or from OPENAI_*", judge: "Follows the writer, or JUDGE_*" };
+
+export function RoleCard({ who, view }: { who: Role; view: SettingsView }): ReactNode {
+  const [edits, setEdits] = useState<Partial<ChoiceForm & { expectedScore: boolean }> | null>(null);
+  const { expectedScore = view.settings.expectedScore, ...typed } = edits ?? {};
+  const form = { ...formOf(view.settings[who]), ...typed };
+
+  const change = useChangeSettings();
+  const save = useMutation({
+    async mutationFn(reset: boolean) {
+      const choice = reset ? null : valueOrThrow(choiceOf(form));
+      const scoring = who === "judge" && { expectedScore: reset ? null : expectedScore };
+      await change.mutateAsync({ [who]: choice, ...scoring });
+      setEdits(null);
+    },
+  });
+  const test = useMutation({
+    mutationFn: async () =>
+      unwrap(
+        testConnection({ role: who, choice: valueOrThrow(choiceOf(form)) }).then(
+          ({ later }) => later,
+        ),
+      ),
+  });
+  const preparing = test.isPending && form.preset === "embedded";
+  useSettings({ watch: preparing });
+
+  const edit = (more: NonNullable<typeof edits>): void => {
+    test.reset();
+    save.reset();
+    setEdits({
+      ...edits,
+      ...(more.preset && { expectedScore: more.preset === "embedded" }),
+      ...more,
+    });
+  };
+  return (
+    <Card
+      title={<span id={who}>{TITLES[who]}</span>}
+      actions={
+        edits ? (
+          <Badge tone="warn">Not saved</Badge>
+        ) : (
+          <Badge>{view.saved[who] ? "Saved" : UNSAVED[who]}</Badge>
+        )
+      }
+    >
+      <ChoiceFields who={who} form={form} onChange={edit} embeddedChoices={view.embedded.choices} />
+      {who === "judge" && (
+        <Checkbox
+          label="Reward the expected score"
+          hint="The mean over the judge’s token probabilities, which ties less often than the number that it writes. A judge that gives none keeps its written score."
+          checked={expectedScore}
+          onChange={({ target }) => edit({ expectedScore: target.checked })}
+        />
+      )}
+      {preparing && <EmbeddedProgress status={view.embedded.status} />}
+      {test.data && (
+        <Notice tone="good">
+          {test.data.model} answered in {formatDuration(test.data.durationMs)}.
+        </Notice>
+      )}
+      {test.error && <Notice tone="bad">{test.error.message}</Notice>}
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      <div className="flex flex-wrap gap-2">
+        <Button busy={test.isPending} className="mr-auto" onClick={() => test.mutate()}>
+          Test the connection
+        </Button>
+        {(view.saved[who] || edits) && (
+          <Button variant="quiet" onClick={() => (edits ? setEdits(null) : save.mutate(true))}>
+            {edits ? "Undo" : "Reset"}
+          </Button>
+        )}
+        <Button
+          variant="primary"
+          disabled={!edits}
+          busy={save.isPending}
+          onClick={() => save.mutate(false)}
+        >
+          Save
+        </Button>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,29 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useSettings } from "@/components/data/use-settings";
+import { Page } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { PromptsCard } from "./prompts-card";
+import { RoleCard } from "./role-card";
+
+export function SettingsScreen(): ReactNode {
+  return (
+    <Page
+      title="Settings"
+      lead="Any OpenAI-compatible endpoint can write or judge. Keys stay on the server, each tied to its own endpoint."
+    >
+      <Loaded query={useSettings()}>
+        {(view) => (
+          <>
+            <div className="grid items-start gap-4 md:grid-cols-2">
+              <RoleCard who="writer" view={view} />
+              <RoleCard who="judge" view={view} />
+            </div>
+            <PromptsCard view={view} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,91 @@
+"use client";
+
+import { clsx } from "clsx";
+import { Settings, SunMoon } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useTheme } from "next-themes";
+import type { ReactNode } from "react";
+import { useSettings } from "@/components/data/use-settings";
+import { buttonClass, IconButton } from "@/components/ui/button";
+
+const SCREENS = [
+  { href: "/", label: "Playground" },
+  { href: "/datasets", label: "Datasets" },
+  { href: "/how-it-works", label: "How it works" },
+];
+
+function ModelLinks(): ReactNode {
+  const names = useSettings().data?.names;
+  if (!names) return null;
+  return (["writer", "judge"] as const).map((role) => (
+    <Link
+      key={role}
+      href={`/settings#${role}`}
+      prefetch={false}
+      title={names[role]}
+      className="hidden h-7 max-w-56 min-w-0 items-center gap-1.5 rounded-md px-2 text-xs hover:bg-sunken lg:flex"
+    >
+      <span className="text-muted">{role}</span>
+      <span className="truncate font-medium">{names[role].split("/").at(-1)}</span>
+    </Link>
+  ));
+}
+
+export function Header(): ReactNode {
+  const section = `/${usePathname().split("/")[1]}`;
+  const { resolvedTheme, setTheme } = useTheme();
+  return (
+    <header className="flex flex-wrap items-center gap-x-4 border-b bg-surface px-3 lg:h-11 lg:flex-nowrap">
+      <a href="#main" className="link sr-only focus:not-sr-only">
+        Skip to the content
+      </a>
+      <Link
+        href="/"
+        prefetch={false}
+        className="flex h-11 shrink-0 items-center gap-2 font-semibold"
+      >
+        <span aria-hidden className="size-5 bg-[url(/icon.svg)]" />
+        Rubric Playground
+      </Link>
+      <nav
+        aria-label="Screens"
+        className="order-last flex w-full shrink-0 flex-wrap lg:order-none lg:w-auto"
+      >
+        {SCREENS.map(({ href, label }) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            aria-current={href === section ? "page" : undefined}
+            className={clsx(
+              "flex h-9 items-center border-b-2 px-2.5 whitespace-nowrap -outline-offset-2 lg:h-11",
+              href === section
+                ? "border-accent font-medium"
+                : "border-transparent text-muted hover:text-ink",
+            )}
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <div className="ml-auto flex min-w-0 items-center gap-0.5">
+        <ModelLinks />
+        <IconButton
+          label="Switch between light and dark"
+          icon={SunMoon}
+          onClick={() => setTheme(resolvedTheme === "dark" ? "light" : "dark")}
+        />
+        <Link
+          href="/settings"
+          prefetch={false}
+          aria-label="Settings"
+          title="Settings"
+          className={buttonClass("icon")}
+        >
+          <Settings aria-hidden className="size-4" />
+        </Link>
+      </div>
+    </header>
+  );
+}

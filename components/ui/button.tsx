@@ -1,0 +1,63 @@
+import { clsx } from "clsx";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+
+const VARIANTS = {
+  primary: "bg-accent px-3 text-on-accent hover:opacity-90",
+  secondary: "border border-line-strong bg-surface px-2.5 text-ink hover:bg-sunken",
+  quiet: "px-2 text-muted hover:bg-sunken hover:text-ink",
+  danger: "border border-bad/40 bg-surface px-2.5 text-bad hover:bg-bad-soft",
+  icon: "w-7 text-muted hover:bg-sunken hover:text-ink",
+};
+
+type Variant = keyof typeof VARIANTS;
+
+/** For a link that should look like a button. */
+export function buttonClass(variant: Variant = "secondary"): string {
+  return clsx(
+    "inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap",
+    "aria-disabled:cursor-not-allowed aria-disabled:opacity-50",
+    VARIANTS[variant],
+  );
+}
+
+type ButtonProps = ComponentProps<"button"> & {
+  variant?: Variant;
+  icon?: LucideIcon;
+  /** Shows a spinner and ignores presses. */
+  busy?: boolean;
+};
+
+export function Button({
+  variant,
+  icon: Icon,
+  busy = false,
+  disabled = false,
+  className,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps): ReactNode {
+  const inert = disabled || busy;
+  return (
+    <button
+      type="button"
+      // A truly disabled button drops the keyboard's focus the moment that it is pressed.
+      aria-disabled={inert || undefined}
+      onClick={inert ? (event) => event.preventDefault() : onClick}
+      className={clsx(buttonClass(variant), className)}
+      {...rest}
+    >
+      {busy && <LoaderCircle aria-hidden className="size-3.5 animate-spin" />}
+      {!busy && Icon && <Icon aria-hidden className={variant === "icon" ? "size-4" : "size-3.5"} />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({
+  label,
+  ...rest
+}: Omit<ButtonProps, "variant"> & { label: string; icon: LucideIcon }): ReactNode {
+  return <Button variant="icon" aria-label={label} title={label} {...rest} />;
+}

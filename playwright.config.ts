@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { installedBrowser } from "./scripts/browser.mjs";
+
+export default defineConfig({
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: installedBrowser() },
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "scripted", testDir: "tests/browser" },
+    { name: "real-model", testDir: "tests/real-model", timeout: 600_000 },
+  ],
+});
