@@ -17,6 +17,19 @@ const PANELS: Record<string, { label: string; Panel: ComponentType }> = {
     label: "Metrics",
     Panel: dynamic(() => import("./metrics-panel").then((m) => m.MetricsPanel), { loading }),
   },
+  diagnose: {
+    label: "Diagnose",
+    Panel: dynamic(
+      () => import("@/components/diagnose/diagnose-panel").then((m) => m.DiagnosePanel),
+      { loading },
+    ),
+  },
+  methods: {
+    label: "Methods",
+    Panel: dynamic(() => import("@/components/methods/methods-panel").then((m) => m.MethodsPanel), {
+      loading,
+    }),
+  },
   calls: {
     label: "Calls",
     Panel: dynamic(() => import("./calls-panel").then((m) => m.CallsPanel), { loading }),

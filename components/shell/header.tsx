@@ -12,6 +12,10 @@ import { buttonClass, IconButton } from "@/components/ui/button";
 const SCREENS = [
   { href: "/", label: "Playground" },
   { href: "/datasets", label: "Datasets" },
+  { href: "/runs", label: "Runs" },
+  { href: "/compare", label: "Compare" },
+  { href: "/evolve", label: "Evolve" },
+  { href: "/curves", label: "Curves" },
   { href: "/how-it-works", label: "How it works" },
 ];
 

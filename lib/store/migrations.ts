@@ -1,11 +1,27 @@
 import { UserError } from "@/lib/result";
 import type { Store } from "./database";
 import { CALLS_SCHEMA } from "./schema/calls";
+import { CURVES_SCHEMA } from "./schema/curves";
 import { DATASETS_SCHEMA } from "./schema/datasets";
+import { DIAGNOSES_SCHEMA } from "./schema/diagnoses";
+import { EVOLUTIONS_SCHEMA } from "./schema/evolutions";
+import { METHODS_SCHEMA } from "./schema/methods";
 import { PLAYGROUND_SCHEMA } from "./schema/playground";
+import { RUNS_SCHEMA } from "./schema/runs";
 
 /** Entry N takes a store from version N to N + 1. A released entry never changes: append one. */
-const MIGRATIONS: string[] = [[CALLS_SCHEMA, DATASETS_SCHEMA, PLAYGROUND_SCHEMA].join("\n")];
+const MIGRATIONS: string[] = [
+  [
+    CALLS_SCHEMA,
+    DATASETS_SCHEMA,
+    PLAYGROUND_SCHEMA,
+    RUNS_SCHEMA,
+    METHODS_SCHEMA,
+    DIAGNOSES_SCHEMA,
+    EVOLUTIONS_SCHEMA,
+    CURVES_SCHEMA,
+  ].join("\n"),
+];
 
 function versionOf(store: Store): number {
   return store.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
