@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 const name = z.string().min(1).max(500);
+const length = z.number().int().min(0);
 const share = z.number().min(0).max(1);
 
 export const pairFilterSchema = z.object({
@@ -12,6 +13,9 @@ export const pairFilterSchema = z.object({
   /** Both ends are included. */
   minDifficulty: share.optional(),
   maxDifficulty: share.optional(),
+  /** In characters, of either response. Both ends are included. */
+  minLength: length.optional(),
+  maxLength: length.optional(),
   /** Keeps the pairs whose stored baseline margin is at most 0. */
   hardOnly: z.boolean().optional(),
   /** The stored baseline that `hardOnly` reads; by default the dataset's first. */
@@ -27,6 +31,8 @@ const PARAMETERS: Record<keyof PairFilter, string> = {
   search: "q",
   minDifficulty: "difficulty_min",
   maxDifficulty: "difficulty_max",
+  minLength: "length_min",
+  maxLength: "length_max",
   hardOnly: "hard_only",
   baseline: "baseline",
 };
@@ -46,7 +52,7 @@ export function filterToParams(filter: PairFilter, others?: URLSearchParams): UR
 
 function typed(field: keyof PairFilter, text: string): unknown {
   if (field === "hardOnly") return text === "true" || text === "1";
-  return field === "minDifficulty" || field === "maxDifficulty" ? Number(text) : text;
+  return /^(min|max)/.test(field) ? Number(text) : text;
 }
 
 /** People edit URLs, so a parameter that makes no sense is dropped rather than refused. */

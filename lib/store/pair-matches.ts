@@ -6,14 +6,16 @@ import { requireDataset } from "./datasets";
 import { keyRange } from "./schema/datasets";
 import { searchQuery } from "./search-text";
 
+type Condition = [sql: string, ...values: SqlValue[]];
+
 function checkedName(kind: string, name: string, known: string[], dataset: Dataset): string {
   if (known.includes(name)) return name;
   const has = known.length > 0 ? known.join(", ") : "none";
   throw new UserError(`${dataset.name} has no ${kind} "${name}". It has: ${has}.`);
 }
 
-function conditionsOf(filter: PairFilter, dataset: Dataset): [string, SqlValue][] {
-  const conditions: [string, SqlValue][] = [];
+function conditionsOf(filter: PairFilter, dataset: Dataset): Condition[] {
+  const conditions: Condition[] = [];
   const splits = dataset.splits.map(({ name }) => name);
   if (filter.split !== undefined && splits.join() !== WHOLE_SPLIT) {
     const split = checkedName("split", filter.split, splits, dataset);
@@ -25,6 +27,11 @@ function conditionsOf(filter: PairFilter, dataset: Dataset): [string, SqlValue][
   }
   if (filter.maxDifficulty !== undefined) {
     conditions.push(["difficulty <= ?", filter.maxDifficulty]);
+  }
+  if (filter.minLength !== undefined || filter.maxLength !== undefined) {
+    const range = [filter.minLength ?? 0, filter.maxLength ?? Number.MAX_SAFE_INTEGER];
+    const either = "(chosen_length BETWEEN ? AND ? OR rejected_length BETWEEN ? AND ?)";
+    conditions.push([either, ...range, ...range]);
   }
   if (filter.hardOnly) {
     const wanted = filter.baseline ?? dataset.baselines[0];
@@ -58,7 +65,7 @@ export function matchingColumns<Column extends string>(
      FROM ${from} BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
      ${conditions.map(([sql]) => `AND ${sql}`).join(" ")}`,
     ...keyRange(key),
-    ...conditions.map(([, value]) => value),
+    ...conditions.flatMap(([, ...values]) => values),
   );
   const values = columns.map((column) => [column, JSON.parse(row?.[column] ?? "[]")]);
   return { dataset, datasetKey: key, values: Object.fromEntries(values) };

@@ -110,6 +110,7 @@ test.each([
   [{ search: "mint OR green" }, []],
   [{ subset: "x" }, ["d-1"]],
   [{ maxDifficulty: 0.2 }, ["d-0"]],
+  [{ minLength: 6, maxLength: 11 }, ["d-3"]],
   [{ hardOnly: true }, ["d-1", "d-2"]],
 ])("filter %j", (filter, expected) => {
   expect(ids(filled(), filter)).toEqual(expected);

@@ -26,6 +26,7 @@ const ALIASES = {
   chosen_mean_rank: "chosen_mean_rank",
   rejected_mean_rank: "rejected_mean_rank",
   id: "source_id id pair_id",
+  source_row: "source_row",
 };
 
 export type Field = keyof typeof ALIASES;

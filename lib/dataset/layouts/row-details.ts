@@ -80,6 +80,7 @@ export function rowDetails(
     rubric: read("rubric", rubricText, "text"),
     fullRubric: read("full_rubric", rubricText, "text"),
     reference: read("reference", scalarText, "text"),
+    sourceRow: read("source_row", rank, "a number from 0 up"),
     sourceId: read("id", scalarText, "text")?.trim(),
   };
 }

@@ -58,9 +58,7 @@ export function rowPairs(
   if (texts.some((text) => !text.chosen.trim() || !text.rejected.trim()))
     note("a response is empty");
   const isList = Array.isArray(chosen) && typeof chosen[0] === "string";
-  const details = {
-    ...rowDetails(cell, note),
-    sourceRow: isList || texts.length > 1 ? index : undefined,
-  };
+  const details = rowDetails(cell, note);
+  if (isList || texts.length > 1) details.sourceRow = index;
   return { pairs: texts.map((text) => ({ ...text, details })), ties: 0 };
 }

@@ -1,0 +1,29 @@
+import { Readable } from "node:stream";
+import { answer } from "@/app/answer";
+import { exportedLines } from "@/lib/dataset/export-pairs";
+import { filterFromParams, pairFilterSchema } from "@/lib/dataset/pair-filter";
+import { appStore } from "@/lib/store/app-store";
+import { matchingColumns } from "@/lib/store/pair-matches";
+import { iteratePairs } from "@/lib/store/pairs";
+
+/** The pairs that pass the filter in the query, as a download. */
+export async function GET(request: Request): Promise<Response> {
+  const params = new URL(request.url).searchParams;
+  const format = params.get("format") === "csv" ? "csv" : "jsonl";
+  const result = await answer(pairFilterSchema, filterFromParams(params, ""), (filter) => {
+    // A bad filter must fail here, while an error can still be the answer.
+    const { dataset } = matchingColumns(appStore(), filter, ["key"]);
+    const lines = exportedLines(iteratePairs(appStore(), filter), format);
+    const name = encodeURIComponent(dataset.name.replace(/[^\p{L}\p{N}._-]+/gu, "-"));
+    return new Response(
+      Readable.toWeb(Readable.from(lines, { objectMode: false })) as ReadableStream,
+      {
+        headers: {
+          "content-type": format === "csv" ? "text/csv; charset=utf-8" : "application/jsonl",
+          "content-disposition": `attachment; filename*=UTF-8''${name}.${format}`,
+        },
+      },
+    );
+  });
+  return result.ok ? result.value : new Response(result.error, { status: 400 });
+}

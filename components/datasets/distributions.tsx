@@ -1,0 +1,132 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import type { GET } from "@/app/internal/datasets/distribution/route";
+import { useRoute } from "@/components/data/use-route";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
+import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
+import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { DATASETS_PATH } from "./use-datasets";
+
+/** A bin leaves out its upper edge, and the filter includes it. */
+const JUST_UNDER = 1e-6;
+
+type Mark = { tick: string; range: string; filter: Partial<PairFilter> };
+
+type ChartProps = {
+  title: string;
+  marks: Mark[];
+  /** Each series' colour. */
+  series: Record<string, string>;
+  onPick: (filter: Partial<PairFilter>) => void;
+};
+
+function Histogram({ title, marks, series, onPick }: ChartProps): ReactNode {
+  return (
+    <BarChart
+      responsive
+      aria-label={title}
+      data={marks}
+      className="h-32 w-full"
+      barGap={0}
+      margin={{ top: 6, right: 4 }}
+    >
+      <CartesianGrid {...GRID} vertical={false} />
+      <XAxis {...AXIS} dataKey="tick" height={20} minTickGap={12} />
+      <YAxis
+        {...AXIS}
+        width="auto"
+        allowDecimals={false}
+        axisLine={false}
+        tickFormatter={(count) => formatNumber(count)}
+      />
+      <Tooltip
+        {...TOOLTIP}
+        labelFormatter={(tick) => marks.find((mark) => mark.tick === tick)?.range}
+      />
+      {Object.entries(series).map(([name, colour]) => (
+        <Bar
+          key={name}
+          dataKey={name}
+          fill={colour}
+          cursor="pointer"
+          isAnimationActive={false}
+          onClick={({ payload }) => onPick((payload as Mark).filter)}
+        />
+      ))}
+    </BarChart>
+  );
+}
+
+/** Of the pairs that pass the filter. A bar narrows the filter to its pairs. */
+export function Distributions({
+  filter,
+  onChange,
+}: {
+  filter: PairFilter;
+  onChange: (filter: PairFilter) => void;
+}): ReactNode {
+  // The list below runs the same filter, and is the one to report a failure.
+  const { data } = useRoute<typeof GET>(`${DATASETS_PATH}/distribution`, filter, {
+    placeholderData: keepPreviousData,
+  });
+  if (!data?.pairs) return null;
+  const onPick = (changes: Partial<PairFilter>): void => onChange({ ...filter, ...changes });
+  const lengths = data.lengths.map(({ low, high, chosen, rejected }) => ({
+    tick: `${formatNumber(low)}${high === undefined ? "+" : ""}`,
+    range: `${formatNumber(low)}${high === undefined ? " or more" : `–${formatNumber(high)}`} characters`,
+    filter: { minLength: low, maxLength: high },
+    Chosen: chosen,
+    Rejected: rejected,
+  }));
+  const difficulties = data.difficulties.map(({ low, high, count }) => ({
+    tick: formatNumber(low),
+    range: `Difficulty ${low} to ${high}`,
+    filter: {
+      minDifficulty: low,
+      maxDifficulty: high < 1 ? Number((high - JUST_UNDER).toFixed(6)) : 1,
+    },
+    Pairs: count,
+  }));
+  return (
+    <div className="flex flex-col gap-4 md:flex-row">
+      <Card
+        title="Response length"
+        className="flex-3"
+        actions={
+          <>
+            <Badge tone="chosen">Chosen</Badge>
+            <Badge tone="rejected">Rejected</Badge>
+          </>
+        }
+      >
+        <Histogram
+          title="Responses by length in characters"
+          marks={lengths}
+          series={{ Chosen: "var(--chosen)", Rejected: "var(--rejected)" }}
+          onPick={onPick}
+        />
+        <p className="text-xs text-muted">
+          In characters. The longer response is the chosen one in {formatNumber(data.chosenLonger)}{" "}
+          of {formatCount(data.pairs, "pair")} ({formatPercent(data.chosenLonger / data.pairs)});
+          equal lengths: {formatNumber(data.sameLength)}.
+        </p>
+      </Card>
+      {difficulties.length > 0 && (
+        <Card title="Difficulty" className="flex-2">
+          <Histogram
+            title="Pairs by difficulty"
+            marks={difficulties}
+            series={{ Pairs: "var(--accent)" }}
+            onPick={onPick}
+          />
+          <p className="text-xs text-muted">
+            Higher where the preference is less clear. Click a bar for its pairs.
+          </p>
+        </Card>
+      )}
+    </div>
+  );
+}

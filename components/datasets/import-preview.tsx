@@ -1,0 +1,119 @@
+import { type ReactNode, useState } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Field, Input } from "@/components/ui/field";
+import { formatCount } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import type { Choices, Mapping } from "@/lib/dataset/layouts/fields";
+import type { ImportState } from "@/lib/import/pending-imports";
+import type { Preview } from "@/lib/import/preview";
+import { ColumnMapper } from "./column-mapper";
+import { ImportProgressLine } from "./import-progress";
+import { LabelCoding } from "./label-coding";
+import { ScanReport, scanInWords } from "./scan-report";
+
+type Props = {
+  state: ImportState;
+  preview: Preview;
+  onChoose: (choices: Choices) => void;
+  onStore: (heading: { name: string; licence: string }) => void;
+  onCancel: () => void;
+};
+
+function sameSides(a: Mapping, b: Mapping): boolean {
+  return a.winner === b.winner && a.response_a === b.response_a && a.response_b === b.response_b;
+}
+
+export function ImportPreview({ state, preview, onChoose, onStore, onCancel }: Props): ReactNode {
+  const { scan, question, storedAs } = preview;
+  const [name, setName] = useState(preview.name);
+  const [licence, setLicence] = useState(preview.source.licence ?? "");
+  const [choices, setChoices] = useState(state.choices);
+  const [neededMapping] = useState(question?.about === "columns");
+  const choose = (next: Choices): void => {
+    setChoices(next);
+    onChoose(next);
+  };
+  const unused = preview.columns.filter(
+    (column) => !Object.values(preview.mapping).includes(column),
+  );
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <span className="font-medium wrap-anywhere">{preview.source.origin}</span>
+        <Badge tone={question ? "warn" : "accent"}>{preview.layout}</Badge>
+        <span role="status" className="text-muted tabular-nums">
+          {scan && scanInWords(scan)}
+        </span>
+      </div>
+      {question && (
+        <Notice tone="warn">
+          {question.text} Say below what each{" "}
+          {question.about === "columns" ? "column holds" : "value means"}.
+        </Notice>
+      )}
+      {storedAs && <Notice tone="good">These pairs are already stored as {storedAs}.</Notice>}
+      {!preview.isRawCoval && (
+        <details open={neededMapping}>
+          <summary className="truncate font-semibold">
+            Columns{" "}
+            {unused.length > 0 && (
+              <span className="font-normal text-muted">(not used: {unused.join(", ")})</span>
+            )}
+          </summary>
+          <div className="mt-2">
+            <ColumnMapper
+              preview={preview}
+              mapping={choices.mapping ?? preview.mapping}
+              // Answers about labels belong to the columns that they were given for.
+              onChange={(mapping) =>
+                choose({
+                  mapping,
+                  labels: sameSides(mapping, preview.mapping) ? choices.labels : undefined,
+                })
+              }
+            />
+          </div>
+        </details>
+      )}
+      {preview.labels.length > 0 && (
+        <LabelCoding
+          preview={preview}
+          answers={choices.labels ?? {}}
+          onChange={(labels) => choose({ ...choices, labels })}
+        />
+      )}
+      {scan && <ScanReport scan={scan} />}
+      <form
+        className="sticky -bottom-4 -mx-4 -mb-4 flex flex-wrap items-end justify-end gap-2 rounded-b-xl border-t bg-surface px-4 py-3"
+        action={() => onStore({ name, licence })}
+      >
+        {state.busy && state.progress && (
+          <div className="flex basis-full">
+            <ImportProgressLine progress={state.progress} />
+          </div>
+        )}
+        <Field label="Name" className="flex-1 basis-36">
+          <Input
+            required
+            maxLength={300}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+        </Field>
+        <Field label="Licence" className="flex-1 basis-36">
+          <Input
+            placeholder="Optional"
+            maxLength={300}
+            value={licence}
+            onChange={({ target }) => setLicence(target.value)}
+          />
+        </Field>
+        <Button onClick={onCancel}>Cancel</Button>
+        <Button type="submit" variant="primary" busy={state.busy} disabled={!scan?.pairs}>
+          {storedAs ? "Open it" : `Store ${scan ? formatCount(scan.pairs, "pair") : "the pairs"}`}
+        </Button>
+      </form>
+    </>
+  );
+}

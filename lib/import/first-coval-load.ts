@@ -1,0 +1,45 @@
+import { COVAL } from "@/lib/dataset/hub/hub-id";
+import type { ImportProgress } from "@/lib/dataset/progress";
+import { processWide } from "@/lib/process-wide";
+import { messageOf } from "@/lib/result";
+import { covalMark, setCovalMark } from "@/lib/store/coval-mark";
+import type { Store } from "@/lib/store/database";
+import { findHubDataset } from "./import-hub";
+import { resolveDataset } from "./resolve-dataset";
+
+export type CovalLoad =
+  | { state: "quiet" }
+  | { state: "loading"; progress?: ImportProgress }
+  | { state: "loaded"; datasetId: string; pairs: number }
+  | { state: "failed"; error: string };
+
+const loads = (): WeakMap<Store, CovalLoad> => processWide("coval-load", () => new WeakMap());
+
+/** The failure is reported until the user has been told once. */
+export function covalLoad(store: Store): CovalLoad {
+  const load = loads().get(store) ?? { state: "quiet" };
+  return load.state === "failed" && covalMark(store) ? { state: "quiet" } : load;
+}
+
+/** Tries once in each start of the app until CoVal has been loaded. It does not wait. */
+export function startCovalLoad(store: Store): CovalLoad {
+  const switchedOff = /^(1|true)$/i.test(process.env.RUBRIC_PLAYGROUND_OFFLINE ?? "");
+  if (switchedOff || loads().has(store) || covalMark(store) === "loaded") return covalLoad(store);
+  if (findHubDataset(store, COVAL)) {
+    setCovalMark(store, "loaded");
+    return covalLoad(store);
+  }
+  const set = (load: CovalLoad): void => void loads().set(store, load);
+  set({ state: "loading" });
+  resolveDataset(store, COVAL, { onProgress: (progress) => set({ state: "loading", progress }) })
+    .then(({ id, pairs }) => {
+      setCovalMark(store, "loaded");
+      set({ state: "loaded", datasetId: id, pairs });
+    })
+    .catch((error) => set({ state: "failed", error: messageOf(error) }));
+  return covalLoad(store);
+}
+
+export function noteCovalFailureShown(store: Store): void {
+  if (!covalMark(store)) setCovalMark(store, "told");
+}
