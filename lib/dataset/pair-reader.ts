@@ -4,6 +4,7 @@ import { readCovalRubrics } from "./layouts/coval-rubrics";
 import type { Choices } from "./layouts/fields";
 import { covalPairs } from "./layouts/raw-coval";
 import { rowPairs } from "./layouts/row-pairs";
+import { unwrapJson } from "./layouts/unwrap-json";
 import type { PairContent } from "./pair";
 import { inFile, openSourceFile, type PairSource, type SourceFile } from "./pair-source";
 import { planReading, type ReadingPlan } from "./reading-plan";
@@ -40,7 +41,11 @@ export async function openPairReader(
   signal?: AbortSignal,
 ): Promise<PairReader> {
   const files: (RecordFile & PairSource["files"][number])[] = [];
-  for (const file of source.files) files.push({ ...file, ...(await openSourceFile(file, signal)) });
+  for (const file of source.files) {
+    const opened = await openSourceFile(file, signal);
+    const records = opened.format === "JSON" ? () => unwrapJson(opened.records()) : opened.records;
+    files.push({ ...file, ...opened, records });
+  }
   const plan = await planReading(files, source.source.origin, choices);
   const findRubrics = source.rubrics && (await rubricsIn(source.rubrics, signal));
 

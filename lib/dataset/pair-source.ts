@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import { UserError } from "@/lib/result";
 import { type DatasetSource, WHOLE_SPLIT } from "./dataset";
 import { isKnownColumn } from "./layouts/fields";
-import { unwrapJson } from "./layouts/unwrap-json";
 import { openRecords } from "./records/open-records";
 import type { FileRecord, RecordFile } from "./records/record";
 
@@ -37,7 +36,7 @@ export async function openSourceFile(file: SourceFile, signal?: AbortSignal): Pr
   );
   async function* records(): AsyncGenerator<FileRecord> {
     try {
-      yield* opened.format === "JSON" ? unwrapJson(opened.records()) : opened.records();
+      yield* opened.records();
     } catch (error) {
       throw inFile(file, error);
     }
