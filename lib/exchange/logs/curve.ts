@@ -1,0 +1,56 @@
+/** One metric's points, in order of step. A gap has no point: it is never a 0. */
+export type Series = { steps: ArrayLike<number>; values: ArrayLike<number> };
+
+export type MetricSummary = {
+  name: string;
+  points: number;
+  mean: number;
+  least: number;
+  greatest: number;
+  last: number;
+};
+
+/** A stretch of steps in which one model was being trained. */
+export type PhaseSpan = { name: string; from: number; to: number };
+
+/** One row of `comparison.json`: a policy on held-out tasks. */
+export type PolicyScore = {
+  name: string;
+  tasks: number | null;
+  meanReward: number | null;
+  correct: number | null;
+  formatted: number | null;
+  byType: { name: string; tasks: number | null; correct: number | null }[];
+};
+
+/** What an evaluation's own metadata says about it. */
+export type ResultsFacts = {
+  environment?: string;
+  model?: string;
+  /** Shown only where the rows disagree with it. */
+  claimedReward?: number;
+};
+
+/** A training log, an evaluation's results or a comparison, without its points and rows. */
+export type Curve = {
+  id: string;
+  name: string;
+  kind: "log" | "results" | "comparison";
+  /** The tool or layout, in words. */
+  format: string;
+  /** `row` where the file has no steps, and its rows count from 1. */
+  axis: "step" | "row";
+  rows: number;
+  /** The first and the last step that has a point. */
+  span: [number, number] | null;
+  /** The metric that is drawn first. */
+  reward: string | null;
+  metrics: MetricSummary[];
+  phases: PhaseSpan[];
+  /** What was skipped or assumed, one sentence each. */
+  notes: string[];
+  facts?: ResultsFacts;
+  comparison?: PolicyScore[];
+  /** The screen of this app that made it. */
+  href?: string;
+};

@@ -1,0 +1,74 @@
+import { collectSeries, extendPhases, summariseSeries } from "@/lib/exchange/logs/collect-series";
+import type { Curve, PhaseSpan } from "@/lib/exchange/logs/curve";
+import { UserError } from "@/lib/result";
+import { insertSeries } from "./curve-series";
+import type { Store } from "./database";
+
+/** A null value is a gap. Steps that share a `phase` are shaded together. */
+export type LogEntry = { step: number; values: Record<string, number | null>; phase?: string };
+
+export type SmallLog = Pick<Curve, "id" | "name" | "format" | "href"> & {
+  entries: LogEntry[];
+  /** The metric to draw first; by default the first one logged. */
+  reward?: string;
+  notes?: string[];
+};
+
+/** Newest first. */
+export function listCurves(store: Store): Curve[] {
+  return store
+    .all<{ heading: string }>("SELECT heading FROM curves WHERE id IS NOT NULL ORDER BY key DESC")
+    .map(({ heading }) => JSON.parse(heading));
+}
+
+export function findCurve(store: Store, id: string): Curve | undefined {
+  const row = store.get<{ heading: string }>("SELECT heading FROM curves WHERE id = ?", id);
+  return row && JSON.parse(row.heading);
+}
+
+export function requireCurve(store: Store, id: string): Curve {
+  const curve = findCurve(store, id);
+  if (!curve) throw new UserError("There is no such log. It may have been deleted.");
+  return curve;
+}
+
+export function deleteCurve(store: Store, id: string): void {
+  store.run("DELETE FROM curves WHERE id = ?", id);
+}
+
+/** Stores a log made by this app, at `/curves?log=ID`. It replaces the one with its id. */
+export function saveCurve(store: Store, { entries, reward, notes = [], ...log }: SmallLog): Curve {
+  const collector = collectSeries();
+  const phases: PhaseSpan[] = [];
+  for (const { step, values, phase } of entries) {
+    for (const [metric, value] of Object.entries(values)) {
+      if (value !== null && Number.isFinite(value)) collector.add(metric, step, value);
+    }
+    if (phase) extendPhases(phases, phase, step);
+  }
+  const { series } = collector.finish(false);
+  const curve: Curve = {
+    ...log,
+    ...summariseSeries(series),
+    kind: "log",
+    axis: "step",
+    rows: entries.length,
+    reward: reward !== undefined && series.has(reward) ? reward : ([...series.keys()][0] ?? null),
+    phases,
+    notes,
+  };
+  store.transaction(() => {
+    // The same key again, so that a growing log keeps its place in the list.
+    const old = store.get<{ key: number }>("SELECT key FROM curves WHERE id = ?", curve.id);
+    deleteCurve(store, curve.id);
+    const { lastInsertRowid: key } = store.run(
+      "INSERT INTO curves (key, id, heading, written_at) VALUES (?, ?, ?, ?)",
+      old?.key ?? null,
+      curve.id,
+      JSON.stringify(curve),
+      Date.now(),
+    );
+    for (const [metric, points] of series) insertSeries(store, key, metric, points);
+  });
+  return curve;
+}
