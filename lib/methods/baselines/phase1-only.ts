@@ -1,0 +1,15 @@
+import { runPhase } from "@/lib/episode/run-episode";
+import { defineMethod } from "../define-method";
+import { phaseResult } from "../phase-result";
+
+export const phase1Only = defineMethod({
+  name: "phase1_only",
+  label: "Phase 1 only",
+  summary: "The writer's first rubric, written from the conversation alone and never revised.",
+  sees: "conversation",
+  estimate: ({ responses }) => ({ writer: 1, judge: responses }),
+  async score(rollout) {
+    const { cast, pair, draw, signal, onWait } = rollout;
+    return phaseResult(await runPhase(cast, pair, [], { draw, signal, onWait }), rollout);
+  },
+});

@@ -1,0 +1,51 @@
+// Safe to import in the browser. The descriptions themselves come from `GET /internal/methods`.
+
+/** What a method has seen when it scores a pair. Accuracies compare fairly within a group only. */
+export const SIGHTS = {
+  conversation: {
+    label: "Sees the conversation only",
+    meaning: "Any rubric is fixed before a response is read, and no label is used.",
+    blind: true,
+  },
+  responses: {
+    label: "Sees the responses",
+    meaning: "The rubric may be written with the responses in view, but not which was preferred.",
+    blind: true,
+  },
+  feedback: {
+    label: "Has seen feedback on the pair",
+    meaning: "The rubric was revised after the writer was told how it did on this very pair.",
+    blind: false,
+  },
+  labels: {
+    label: "Reads the labels",
+    meaning: "Scoring may use which response was preferred, so its accuracy is no prediction.",
+    blind: false,
+  },
+} as const;
+
+export type Sight = keyof typeof SIGHTS;
+
+export type Paper = { title: string; url: string };
+
+export type MethodDescription = {
+  name: string;
+  label: string;
+  /** One sentence. */
+  summary: string;
+  paper: Paper | null;
+  /** With its default options. `ReadyMethod.sees` has the last word. */
+  sees: Sight;
+  /** What it needs besides a pair, in a few words. */
+  needs: string | null;
+  /** Its own options, by name, with what each means. */
+  options: Record<string, string>;
+};
+
+/** What every method but `two_phase` exports. */
+export const METHOD_METRIC_MEANINGS = {
+  chosen_score: "The chosen response's score, 0–1.",
+  rejected_score: "The rejected response's score, 0–1.",
+  margin: "The chosen score minus the rejected score, from −1 to 1.",
+  method_reward: "The reward that the method itself trains on, where it has one.",
+} as const;

@@ -1,0 +1,68 @@
+import type { z } from "zod";
+import type { PairContent, PairText } from "@/lib/dataset/pair";
+import type { Cast } from "@/lib/episode/run-episode";
+import type { RewardRule } from "@/lib/episode/score-episode";
+import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
+import type { Result } from "@/lib/result";
+import type { MethodDescription, Sight } from "./description";
+import type { MethodResult } from "./method-result";
+
+/** Everything that one rollout of one pair is scored from. */
+export type Rollout = JudgeOptions & {
+  pair: PairContent;
+  /**
+   * The conversation's pairs, with or without this one. Give every pair of a conversation the same
+   * ones and the same draw, and the call log writes its rubric once.
+   */
+  siblings: PairText[];
+  cast: Cast;
+  /** The judges that `ReadyMethod.furtherJudges` names, from `connectPanel`. */
+  panel?: Judge[];
+  rule: RewardRule;
+  baselineModelName: string | null;
+};
+
+export type ConversationSize = {
+  responses: number;
+  pairs: number;
+  baselineModelName: string | null;
+};
+
+export type CallEstimate = { writer: number; judge: number };
+
+/** A method with its options read. */
+export type ReadyMethod = {
+  description: MethodDescription;
+  /** With the defaults filled in, as JSON. */
+  options: Record<string, unknown>;
+  sees: Sight;
+  /** Models on the judge's endpoint that join it in a panel. */
+  furtherJudges: string[];
+  /** Why it cannot run on this pair, or null. Makes no call. `score` checks it too. */
+  obstacle(given: Pick<Rollout, "pair" | "baselineModelName">): string | null;
+  /** Calls for one rollout of one conversation. A role with 0 is never called. */
+  estimate(size: ConversationSize): CallEstimate;
+  /** A model's failure comes back as `unscored` and is never thrown. */
+  score(rollout: Rollout): Promise<MethodResult>;
+};
+
+export type Method = {
+  description: MethodDescription;
+  /** Names an unknown option or a bad value. */
+  withOptions(options: Record<string, unknown>): Result<ReadyMethod>;
+};
+
+/** What a method's file says. `Options` is its Zod shape; describe each option. */
+export type MethodSpec<Shape extends z.ZodRawShape, Options = z.output<z.ZodObject<Shape>>> = Pick<
+  MethodDescription,
+  "name" | "label" | "summary" | "sees"
+> & {
+  paper?: MethodDescription["paper"];
+  needs?: string;
+  options?: Shape;
+  /** Where an option changes what it sees. */
+  seesWith?(options: Options): Sight;
+  furtherJudges?(options: Options): string[];
+  obstacle?(given: Pick<Rollout, "pair" | "baselineModelName">, options: Options): string | null;
+  estimate(size: ConversationSize, options: Options): CallEstimate;
+};

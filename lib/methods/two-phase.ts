@@ -1,0 +1,32 @@
+import { marginOf, scoresOf } from "@/lib/episode/margin";
+import { runEpisode } from "@/lib/episode/run-episode";
+import { scoreEpisode } from "@/lib/episode/score-episode";
+import { defineMethod } from "./define-method";
+import { fromPoints, judgedWork, phaseWork } from "./phase-result";
+
+export const twoPhase = defineMethod({
+  name: "two_phase",
+  label: "Two phases",
+  summary: "The writer drafts a rubric, reads how it did on this pair, and revises it.",
+  sees: "feedback",
+  estimate: ({ responses, pairs, baselineModelName }) => ({
+    writer: 1 + pairs,
+    judge: responses + 2 * pairs + (baselineModelName === null ? responses : 0),
+  }),
+  async score({ cast, pair, rule, draw, signal, onWait, baselineModelName }) {
+    const episode = await runEpisode(cast, pair, { draw, signal, onWait, baselineModelName });
+    const { phase1, phase2, baseline } = episode;
+    const work = [
+      ...phaseWork(phase1, "Phase 1 rubric"),
+      ...(phase2 ? phaseWork(phase2, "Phase 2 rubric") : []),
+      ...(baseline?.source === "judge" ? [judgedWork(baseline.judged, "Baseline: no rubric")] : []),
+    ];
+    const score = scoreEpisode(episode, rule);
+    const unknown = { scores: null, margin: null, work, fallbacks: [], episode };
+    if (score.status === "unscored") return { ...score, ...unknown, outcome: null };
+    const points = scoresOf(phase2?.judged);
+    if (!points) return { ...score, ...unknown, status: "rubric_missing", outcome: "loss" };
+    const scores = fromPoints(points);
+    return { ...score, ...unknown, status: "scored", scores, margin: marginOf(scores) };
+  },
+});

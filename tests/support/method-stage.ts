@@ -1,0 +1,63 @@
+import type { PairContent } from "@/lib/dataset/pair";
+import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
+import type { Rollout } from "@/lib/methods/method";
+import { readyMethod } from "@/lib/methods/method-table";
+import { type CallLog, withCallLog } from "@/lib/model/call-log";
+import type { Call } from "@/lib/model/chat-model";
+import { valueOrThrow } from "@/lib/result";
+import conversations from "../../samples/conversations.json" with { type: "json" };
+import { scriptedModel } from "./scripted-model";
+
+type Script = Parameters<typeof scriptedModel>[0];
+type Changes = Partial<Omit<Rollout, "pair">> & {
+  pair?: Partial<PairContent>;
+  options?: Record<string, unknown>;
+};
+
+const PAIR: PairContent = {
+  messages: [{ role: "user", content: "Why is the sky blue?" }],
+  chosen: "Air scatters blue light most.",
+  rejected: "It mirrors the sea.",
+  details: {},
+};
+
+/** Every pair of responses that are listed from best to worst. */
+export function pairsOf(responses: string[]): PairContent[] {
+  return responses.flatMap((chosen, at) =>
+    responses.slice(at + 1).map((rejected) => ({ ...PAIR, chosen, rejected })),
+  );
+}
+
+export const SAMPLE_SET_PAIRS = pairsOf(conversations.test[0]?.responses ?? []);
+
+/** A scripted writer and judge behind one call log. */
+export function stage(script: Script) {
+  const usable = new Map<string, Call>();
+  const log: CallLog = {
+    findUsable: (key) => usable.get(key),
+    append: (key, call, isUsable) => void (isUsable && usable.set(key, call)),
+  };
+  const writer = scriptedModel(script, { model: "writer" });
+  const judge = scriptedModel(script, { model: "judge" });
+  const prompts = DEFAULT_PROMPTS;
+  const cast = {
+    writer: withCallLog(writer, log),
+    judge: { model: withCallLog(judge, log), prompts, expectedScore: false },
+    prompts,
+  };
+  return {
+    writer,
+    judge,
+    calls: () => ({ writer: writer.requests.length, judge: judge.requests.length }),
+    score: (name: string, { options, pair, ...changes }: Changes = {}) =>
+      valueOrThrow(readyMethod(name, options)).score({
+        pair: { ...PAIR, ...pair },
+        siblings: [],
+        cast,
+        draw: "0",
+        rule: { runSetting: "rupo_pointwise_advantage", parseFailureReward: 0 },
+        baselineModelName: null,
+        ...changes,
+      }),
+  };
+}
