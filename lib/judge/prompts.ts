@@ -30,6 +30,7 @@ ${REPLY_FORMAT}
 {{response}}
 </response>`;
 
-export const JUDGEMENT_GRAMMAR = String.raw`root ::= "<analysis>The response " sentence (" " sentence)? "</analysis><score>" score "</score>"
-sentence ::= [a-zA-Z] [^<>\n.]{12,180} "."
+/** One sentence and a score: all that a small model can be trusted to keep in order. */
+export const JUDGEMENT_GRAMMAR = String.raw`root ::= "<analysis>The response " (word ","? " "){3,40} word ".</analysis><score>" score "</score>"
+word ::= [^ <>.,\n\t]{1,24}
 score ::= "100" | [1-9]? [0-9]`;

@@ -26,5 +26,6 @@ Revise the rubric so that the better response wins by a wider margin. The judge 
 Reply with nothing but the revised rubric, between <rubric> and </rubric>.`;
 
 /** Keeps a small model to a short list of statements that a judge can check. */
-export const RUBRIC_GRAMMAR = String.raw`root ::= "<rubric>\n" criterion{3,5} "</rubric>"
-criterion ::= "- The response " [a-z] [^<>\n.]{12,150} ".\n"`;
+export const RUBRIC_GRAMMAR = String.raw`root ::= "<rubric>\n" criterion{3,4} "</rubric>"
+criterion ::= "- A good response " (word ","? " "){3,30} word ".\n"
+word ::= [^ <>.,\n\t]{1,24}`;
