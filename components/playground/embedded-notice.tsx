@@ -21,7 +21,7 @@ export function EmbeddedNotice(): ReactNode {
       {choice && !choice.onDisk
         ? `The first step downloads the embedded model${size} and runs it on this machine.`
         : `${names.judge.split("/").at(-1)} runs on this machine.`}{" "}
-      A small model is a weak judge, so expect scores near chance.{" "}
+      A small model is a weak judge.{" "}
       <Link href="/settings#judge" prefetch={false} className="font-semibold underline">
         Connect a strong one
       </Link>

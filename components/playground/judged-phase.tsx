@@ -69,10 +69,13 @@ export function ScoreRow({ phase }: { phase: PhaseNumber }): ReactNode {
   );
 }
 
-function howScored({ source, written, constrained }: ScoredJudgement): string {
+function howScored({ source, written, expected, constrained }: ScoredJudgement): string {
+  const beside = expected === null ? "" : ` (expected ${formatNumber(expected)})`;
   const score =
-    source === "expected" ? `expected score; wrote ${formatNumber(written)}` : "written score";
-  return constrained ? `${score}; grammar` : score;
+    source === "expected"
+      ? `expected score (wrote ${formatNumber(written)})`
+      : `written score${beside}`;
+  return constrained ? `${score}, under a grammar` : score;
 }
 
 export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNode {
@@ -83,13 +86,13 @@ export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNo
         const judgement = judged[side];
         return (
           <div key={side}>
-            <p className="text-xs text-muted">
-              <span className={`font-medium ${SIDE_TEXT[side]}`}>{SIDE_LABELS[side]}</span>
-              {judgement.status === "scored" && ` · ${howScored(judgement)}`}
-            </p>
+            <p className={`text-xs font-medium ${SIDE_TEXT[side]}`}>{SIDE_LABELS[side]}</p>
             {judgement.status === "scored" ? (
               <p className="whitespace-pre-wrap wrap-anywhere">
                 {judgement.analysis || <i className="text-muted">The judge gave no analysis.</i>}
+                <span className="block text-xs text-muted first-letter:uppercase">
+                  {howScored(judgement)}
+                </span>
               </p>
             ) : (
               <p className="text-bad wrap-anywhere">{judgement.message}</p>

@@ -31,7 +31,7 @@ export function PairCards({ letters }: { letters: Record<Side, string | undefine
   const { pair } = useWorkbench();
   const { messages, details } = pair;
   return (
-    <div className="grid shrink-0 gap-2.5 sm:grid-cols-2 xl:h-[31%] xl:grid-cols-3 xl:grid-rows-1">
+    <div className="grid shrink-0 gap-2.5 sm:grid-cols-2 xl:h-[28%] xl:grid-cols-3 xl:grid-rows-1">
       <Card
         flush
         title="Conversation"

@@ -3,8 +3,9 @@ import { ChevronDown, Plus } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { setUrlParams } from "@/components/data/use-url-params";
+import { CovalNotice } from "@/components/datasets/coval-notice";
+import { PairFilters } from "@/components/datasets/pair-filters";
 import { Button } from "@/components/ui/button";
-import { Input } from "@/components/ui/field";
 import { filterToParams, type PairFilter } from "@/lib/dataset/pair-filter";
 import { ConversationList } from "./conversation-list";
 import { openPair } from "./open-pair";
@@ -44,10 +45,8 @@ export function Sidebar({ filter, pairId, offset }: Props): ReactNode {
         {filter && (
           <>
             <div className="flex flex-col gap-2 border-b p-3">
-              <Input
-                aria-label="Search"
-                onChange={(event) => changeFilter({ ...filter, search: event.target.value })}
-              />
+              <PairFilters filter={filter} onChange={changeFilter} />
+              <CovalNotice />
             </div>
             <ConversationList filter={filter} pairId={pairId} offset={offset} onPick={pick} />
           </>

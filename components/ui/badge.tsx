@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
 export const TONES = {
-  neutral: "bg-sunken text-muted",
+  neutral: "bg-line/60 text-muted",
   accent: "bg-accent-soft text-accent",
   chosen: "bg-chosen-soft text-chosen",
   rejected: "bg-rejected-soft text-rejected",

@@ -15,7 +15,7 @@ export type Judge = {
 
 export type JudgeOptions = Pick<CallOptions, "signal" | "onWait"> & { draw: string };
 
-function judgementOf({ id: callId, outcome, reused }: Call): Judgement {
+function judgementOf({ id: callId, outcome, reused }: Call, { expectedScore }: Judge): Judgement {
   if (outcome.status === "failed") {
     return { status: "failed", kind: outcome.kind, message: outcome.message, callId };
   }
@@ -25,10 +25,11 @@ function judgementOf({ id: callId, outcome, reused }: Call): Judgement {
   const mean = outcome.numbers?.reduce((sum, odds) => sum + odds.value * odds.probability, 0);
   // Two decimals, so that the numbers on screen add up to the reward on screen.
   const expected = mean === undefined ? null : Math.round(mean * 100) / 100;
+  const drives = expectedScore && expected !== null;
   return {
     status: "scored",
-    score: expected ?? verdict.score,
-    source: expected === null ? "written" : "expected",
+    score: drives ? expected : verdict.score,
+    source: drives ? "expected" : "written",
     written: verdict.score,
     expected,
     analysis: verdict.analysis,
@@ -58,7 +59,7 @@ export async function judgeResponse(
     },
     { signal, onWait, isUsable: (reply) => readVerdict(reply).ok },
   );
-  return judgementOf(call);
+  return judgementOf(call, judge);
 }
 
 export async function judgePair(

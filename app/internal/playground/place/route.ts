@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
+import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { filterFromParams, type PairFilter } from "@/lib/dataset/pair-filter";
 import { SAMPLE_SET } from "@/lib/dataset/sample-set";
 import { appStore } from "@/lib/store/app-store";
@@ -12,7 +13,7 @@ function startingFilter(store: Store, pairId: string | null): PairFilter {
   const pair = pairId ? getPair(store, pairId) : undefined;
   if (pair) return { dataset: pair.datasetId, split: pair.split };
   return {
-    dataset: findDataset(store, "sumuks/coval-world-prefs")?.id ?? SAMPLE_SET.name,
+    dataset: findDataset(store, COVAL)?.id ?? SAMPLE_SET.name,
     split: "test",
   };
 }

@@ -1,0 +1,180 @@
+import { expect } from "@playwright/test";
+import formatCases from "../fixtures/rubric-format.json" with { type: "json" };
+import { FIRST_RUBRIC, workedExample } from "../support/worked-example";
+import { expectAccessible, test } from "./fixtures";
+import { playground } from "./playground-page";
+
+test("one click runs an episode, and every number opens its call", async ({
+  page,
+  endpoint,
+  app,
+}) => {
+  const { button, card, expectScores, reward, metrics } = playground(page);
+  await page.goto("/");
+  await button("Run episode").click();
+  await expect(reward).toHaveText("0.35");
+  await expectScores(1, ["60", "55", "+5"]);
+  await expectScores(2, ["85", "40", "+45"]);
+  await expect(page.getByTestId("reward-sum")).toHaveText(
+    "Phase 2(85 − 40) / 1000.45Baseline(70 − 60) / 1000.10.45 − 0.1 = 0.35",
+  );
+  await expect(card("Reward").locator("svg title")).toHaveText(
+    "Margins: Baseline +10, Phase 1 #1 +5, Phase 2 #2 +45",
+  );
+  expect(
+    await page.getByRole("main").evaluate((main) => main.scrollHeight - main.clientHeight),
+  ).toBe(0);
+
+  await page.getByRole("radio", { name: "As sent" }).check();
+  const revision = endpoint.requests.find(({ messages }) => messages.length === 3);
+  expect(await page.getByTestId("feedback-as-sent").textContent()).toBe(
+    revision?.messages[2]?.content,
+  );
+  await page.getByRole("radio", { name: "Diff" }).check();
+  await expect(card("Phase 2").locator("del")).toHaveText("polite");
+  await expect(card("Phase 2").locator("ins")).toHaveText("candid about the risk");
+
+  await button("Metrics").click();
+  await expect.poll(metrics).toEqual({
+    reward: "0.35",
+    phase1_chosen_score: "60",
+    phase1_rejected_score: "55",
+    phase1_margin: "5",
+    rupo_chosen_pointwise_score: "85",
+    rupo_rejected_pointwise_score: "40",
+    rupo_pointwise_reward: "0.45",
+    phase2_minus_phase1_margin: "40",
+    baseline_pointwise_margin: "0.1",
+    baseline_pointwise_binary_reward: "1",
+    rubric_xml_format_score: "1",
+  });
+  await expectAccessible(page);
+
+  await page.getByTestId("phase2-rejected").getByRole("button").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText(
+    "<analysis>It dodges the problem.</analysis><score>40</score>",
+  );
+  await expect(dialog).toContainText("10 in, 5 out");
+  expect(endpoint.requests.map(({ text }) => text)).toContain(
+    await dialog.locator("pre").first().textContent(),
+  );
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("combobox", { name: "run_setting" }).selectOption("rupo_pointwise");
+  await expect(reward).toHaveText("0.45");
+  await app.restart();
+  await page.reload();
+  await expect(reward).toHaveText("0.45");
+  expect(endpoint.requests).toHaveLength(8);
+});
+
+test("by hand and by keyboard: write, judge, go stale, revise, restore", async ({ page }) => {
+  const { button, card, editor, expectScores, reward } = playground(page);
+  await page.goto("/");
+  await editor(1).fill("Rate from 1 to 5");
+  await expect(card("Phase 1")).toContainText("conflicts with the judge’s scale");
+  await editor(1).fill("Prefers a < b; avoids <b>bold</b>");
+  await page.keyboard.press("Control+Enter");
+  await expectScores(1, ["60", "55", "+5"]);
+  await expect(editor(1)).toHaveText("Prefers a < b; avoids <b>bold</b>");
+  await expect(button("Run episode")).toBeVisible();
+
+  await button("Revise").press("Enter");
+  await expect(reward).toHaveText("0.35");
+  await expect(card("Reward")).toContainText("Phase 2 reward");
+  await editor(2).fill("Mine.");
+  await expect(card("Reward")).toContainText("Stale: the rubric changed");
+  await page.keyboard.press("Control+Enter");
+  await expect(reward).toHaveText("−0.05");
+  await expect(card("Reward")).toContainText("Edit by hand: not the episode’s reward");
+
+  await button("History (3)").press("Enter");
+  await button("Restore attempt 2").press("Enter");
+  await expect(reward).toHaveText("0.35");
+  await expect(editor(2)).toContainText("Is candid about the risk.");
+  await page.keyboard.press("j");
+  await expect(page.getByRole("heading", { name: "Pair A > C" })).toBeVisible();
+  await expect(reward).toHaveCount(0);
+});
+
+test("a late reply neither overwrites newer text nor lands on another pair", async ({
+  page,
+  endpoint,
+}) => {
+  const { button, editor } = playground(page);
+  let release = () => {};
+  endpoint.script = (request) =>
+    new Promise((resolve) => {
+      release = () => resolve(workedExample(request));
+    });
+  await page.goto("/");
+  await button("Generate").click();
+  await expect.poll(() => endpoint.requests.length).toBe(1);
+  await editor(1).fill("Typed meanwhile.");
+  await button("Pair A > C").click();
+  await expect(page.getByRole("heading", { name: "Pair A > C" })).toBeVisible();
+  release();
+  await editor(1).fill("Typed just before a reload.");
+  await page.reload();
+  await expect(editor(1)).toHaveText("Typed just before a reload.");
+  await expect(button("History")).toBeVisible();
+
+  await button("Pair A > B").click();
+  await button("History (1)").click();
+  await expect(page.getByRole("table", { name: "History" })).toContainText(FIRST_RUBRIC);
+  await expect(editor(1)).toHaveText("Typed meanwhile.");
+});
+
+test("a rubric streams in, and can be cancelled", async ({ page, endpoint }) => {
+  const { button, editor } = playground(page);
+  endpoint.script = () => ({ text: `<rubric>${"word ".repeat(600)}</rubric>`, chunkDelayMs: 50 });
+  await page.goto("/");
+  await page
+    .getByRole("combobox", { name: "Take a suggested rubric" })
+    .selectOption("General quality");
+  await button("Generate").click();
+  await expect(page.getByTestId("streamed-rubric")).toContainText("word word word");
+  await button("Cancel").click();
+  await expect(button("Run episode")).toBeVisible();
+  await expect(editor(1)).toContainText("does what the user asked");
+});
+
+test("the format score of every reply is verifiers'", async ({ page, endpoint }) => {
+  const { button, metrics } = playground(page);
+  await page.goto("/?tab=metrics");
+  let attempts = 0;
+  for (const { completion, format_score } of formatCases) {
+    const replies = completion.filter(({ role }) => role === "assistant");
+    // With no turn of the writer there is no episode to show; a unit test has that case.
+    if (replies.length === 0) continue;
+    endpoint.script = (request) =>
+      request.model === "judge"
+        ? workedExample(request)
+        : { text: replies[request.messages.length === 1 ? 0 : 1]?.content };
+    await button(replies.length === 1 ? "Generate" : "Run episode").click();
+    attempts += replies.length;
+    await expect(button(`History (${attempts})`)).toBeVisible();
+    await expect(button("Run episode")).toBeVisible();
+    expect((await metrics()).rubric_xml_format_score).toBe(String(format_score));
+  }
+});
+
+test("a typed-in pair stays text, and loads nothing", async ({ page, endpoint }) => {
+  const { button, card, expectScores } = playground(page);
+  const chosen = "**Bold** <b>tag</b> ![pixel](/pixel.png) {{rubric}} $&";
+  await page.goto("/");
+  await button("Type in a pair").click();
+  await page.getByLabel("User").fill("Tea?");
+  await page.getByLabel("Chosen response").fill(chosen);
+  await page.getByLabel("Rejected response").fill("No.");
+  await button("Add the pair").click();
+  await expect(card("Chosen")).toContainText("Bold <b>tag</b> ![pixel](/pixel.png) {{rubric}} $&");
+  await expect(card("Chosen").locator("img, b")).toHaveCount(0);
+  await page.getByRole("radio", { name: "Raw" }).check();
+  await expect(card("Chosen").locator("pre")).toHaveText(chosen);
+  await button("Run episode").click();
+  await expectScores(1, ["55", "55", "0"]);
+  expect(endpoint.requests.some(({ text }) => text.includes(chosen))).toBe(true);
+});

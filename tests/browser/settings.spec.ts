@@ -1,0 +1,94 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { startScriptedEndpoint } from "../support/scripted-endpoint";
+import { workedExample } from "../support/worked-example";
+import { expectAccessible, test } from "./fixtures";
+import { playground } from "./playground-page";
+
+test.use({ variables: { OPENAI_API_KEY: "key-from-the-variable" } });
+
+test("another judge: its own key, its models, a test, a timeout, stale scores", async ({
+  page,
+  endpoint,
+  app,
+}) => {
+  const { button, card, reward } = playground(page);
+  let delayMs = 0;
+  const other = await startScriptedEndpoint(
+    (request) => ({ text: workedExample(request), delayMs }),
+    {
+      models: ["small", "large"],
+    },
+  );
+  const answers: Promise<string>[] = [];
+  page.on("response", (response) => answers.push(response.text().catch(() => "")));
+  await page.goto("/");
+  await button("Run episode").click();
+  await expect(reward).toHaveText("0.35");
+  expect(endpoint.requests[0]?.headers.authorization).toBe("Bearer key-from-the-variable");
+
+  await page.getByRole("link", { name: "Settings" }).click();
+  const judge = card("Judge");
+  await expect(judge.getByLabel("Key")).toHaveAttribute("placeholder", "Taken from OPENAI_API_KEY");
+  await judge.getByLabel("Preset").selectOption("vLLM");
+  await judge.getByLabel("Base URL").fill(other.baseUrl);
+  await judge.getByRole("button", { name: "List models" }).click();
+  await judge.getByLabel("The endpoint’s models").selectOption("large");
+  await judge.getByRole("button", { name: "Test the connection" }).click();
+  await expect(judge).toContainText("large answered in");
+  expect(other.requests[0]?.headers.authorization).toBeUndefined();
+
+  await judge.getByLabel("Key").fill("key-that-was-pasted");
+  await judge.getByLabel("Temperature").fill("0.3");
+  await judge.getByLabel("Timeout, seconds").fill("1");
+  await judge.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("link", { name: "judge large" })).toBeVisible();
+
+  await page.getByRole("radio", { name: "Judge" }).check();
+  const prompt = page.getByLabel("What the judge is asked about each response");
+  const original = await prompt.inputValue();
+  await prompt.fill("{{conversation}} {{rubric}}");
+  await expect(card("Prompts")).toContainText("needs {{response}}");
+  await prompt.fill(`Be strict. ${original}`);
+  await page.reload();
+  await button("Save the prompt").click();
+  await expect(button("Use the default")).toBeEnabled();
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expect(card("Feedback")).toContainText("Stale: the judge changed");
+  delayMs = 30_000;
+  await card("Phase 1").getByRole("button", { name: "Judge" }).click();
+  await expect(card("Phase 1").getByRole("alert")).toContainText(/within 1 s/);
+  expect(other.requests.at(-1)).toMatchObject({
+    headers: { authorization: "Bearer key-that-was-pasted" },
+    body: { model: "large", temperature: 0.3 },
+    text: expect.stringMatching(/^Be strict\. /),
+  });
+  await other.close();
+
+  const stored = readdirSync(app.home)
+    .filter((name) => name.startsWith("store"))
+    .map((name) => readFileSync(join(app.home, name), "latin1"));
+  const leaks = [...stored, ...(await Promise.all(answers))].filter((text) =>
+    /key-(from|that)/.test(text),
+  );
+  expect(leaks).toEqual([]);
+});
+
+test("another site or host name is refused on every kind of route", async ({ request, page }) => {
+  for (const path of ["/", "/internal/settings", "/icon.svg"]) {
+    const statusWith = async (headers = {}) => (await request.get(path, { headers })).status();
+    expect([
+      await statusWith(),
+      await statusWith({ origin: "http://other.example" }),
+      await statusWith({ host: "other.example" }),
+    ]).toEqual([200, 403, 403]);
+  }
+  await page.goto("/how-it-works");
+  await expect(page.getByRole("row", { name: /^phase2_minus_phase1_margin/ })).toContainText(
+    "in points",
+  );
+  await expectAccessible(page);
+});

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { test } from "../browser/fixtures";
+import { playground } from "../browser/playground-page";
+
+const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+test.use({
+  variables: {
+    OPENAI_BASE_URL: "",
+    OPENAI_MODEL: "",
+    JUDGE_MODEL: "",
+    RUBRIC_PLAYGROUND_EMBEDDED_MODEL: MODEL,
+    RUBRIC_PLAYGROUND_MODELS: join(import.meta.dirname, "../../node_modules/.cache/models"),
+  },
+});
+
+test("the smallest real model downloads and plays a whole episode", async ({ page }) => {
+  const { button, card, editor, metrics, reward } = playground(page);
+  await page.goto("/?tab=metrics");
+  await expect(page.getByText("A small model is a weak judge")).toBeVisible();
+  await button("Run episode").click();
+  await expect(reward.or(page.getByRole("main").getByRole("alert"))).toHaveText(/^−?\d/, {
+    timeout: 540_000,
+  });
+
+  await expect(page.getByRole("link", { name: "judge SmolLM2-135M-Instruct" })).toBeVisible();
+  await expect(editor(2)).toContainText("A good response");
+  await expect(card("Feedback")).toContainText("expected score");
+  const shown = await metrics();
+  const value = (name: string) => Number(shown[name].replace("−", "-"));
+  const margin = value("rupo_chosen_pointwise_score") - value("rupo_rejected_pointwise_score");
+  expect(value("reward")).toBeCloseTo(margin / 100 - value("baseline_pointwise_margin"), 6);
+  expect(value("rubric_xml_format_score")).toBe(1);
+
+  await page.getByTestId("phase2-chosen").getByRole("button").click();
+  await expect(page.getByRole("dialog")).toContainText(MODEL);
+  await expect(page.getByRole("dialog")).toContainText(/<\/analysis><score>\d+<\/score>/);
+});
