@@ -1,0 +1,23 @@
+import type { PairText, Turn } from "@/lib/dataset/pair";
+import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
+import type { ChatModel } from "@/lib/model/chat-model";
+import type { Trial } from "./step";
+
+export type Conversation = {
+  id: string;
+  messages: Turn[];
+  pairs: (PairText & { id: string })[];
+  reference?: string;
+};
+
+export type Players = { writer: ChatModel; judge: Judge; policy: ChatModel; proposer: ChatModel };
+
+/** The models and the two prompts as they stand. */
+export type Arena = Players & {
+  prompts: { writer: string; policy: string };
+  parseFailureReward: number;
+  options: JudgeOptions;
+};
+
+/** A prompt's trials on one conversation, and what a proposer may read about them. */
+export type Tried = { trials: Trial[]; report: string | null };

@@ -1,0 +1,36 @@
+import type { Turn } from "@/lib/dataset/pair";
+import type { ChatMessage } from "@/lib/model/chat-model";
+import { dropReasoning } from "@/lib/model/drop-reasoning";
+import type { Result } from "@/lib/result";
+import type { Arena } from "./arena";
+
+export type Answer = { callId: string; text: Result<string> };
+
+const isSystem = ({ role }: Turn): boolean => role === "system" || role === "developer";
+
+/** One system message, first, because many chat templates accept no other. */
+function policyChat(systemPrompt: string, messages: Turn[]): ChatMessage[] {
+  const system = [systemPrompt, ...messages.filter(isSystem).map(({ content }) => content)]
+    .filter((text) => text.trim())
+    .join("\n\n");
+  const turns = messages
+    .filter((turn) => !isSystem(turn))
+    .map(({ role, content }): ChatMessage => {
+      return { role: role === "assistant" ? role : "user", content };
+    });
+  return system ? [{ role: "system", content: system }, ...turns] : turns;
+}
+
+/** An answer cut off at the token limit still counts: rambling is the policy's own fault. */
+export async function askPolicy(
+  { policy, options: { draw, signal } }: Arena,
+  systemPrompt: string,
+  messages: Turn[],
+): Promise<Answer> {
+  const request = { messages: policyChat(systemPrompt, messages), draw };
+  const { id: callId, outcome } = await policy.complete(request, { signal, isUsable: () => true });
+  if (outcome.status === "failed") return { callId, text: { ok: false, error: outcome.message } };
+  const value = dropReasoning(outcome.text).trim();
+  const error = "The policy's answer is empty.";
+  return { callId, text: value ? { ok: true, value } : { ok: false, error } };
+}

@@ -1,0 +1,38 @@
+import { counted } from "@/lib/dataset/counted";
+import { UserError } from "@/lib/result";
+import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { seededRandom, shuffled } from "@/lib/stats/seeded-random";
+import type { Plan } from "./plan";
+
+const VALIDATION_SHARE = 0.6;
+const MOST_VALIDATION = 50;
+const HELD_OUT_SHARE = 0.25;
+
+/** Conversation ids. A conversation is in one group alone, with all of its pairs. */
+export type Groups = { reflection: string[]; validation: string[]; test: string[] };
+
+/** For a dataset with no test split. The seed plays no part, so no seed can train on these. */
+export function heldOutOf(conversations: string[]): string[] {
+  const size = Math.ceil(conversations.length * HELD_OUT_SHARE);
+  return conversations.toSorted().slice(0, size);
+}
+
+export function groupConversations(plan: Plan, train: string[], test: string[]): Groups {
+  const inTest = new Set(test);
+  const usable = shuffled(
+    train.filter((id) => !inTest.has(id)),
+    seededRandom(plan.seed),
+  );
+  const share = Math.min(MOST_VALIDATION, Math.round(usable.length * VALIDATION_SHARE));
+  const size = plan.validation ?? Math.max(MIN_CLUSTERS, share);
+  if (usable.length <= size) {
+    throw new UserError(
+      `Evolving needs ${size} conversations for validation and at least one to reflect on, but apart from its test conversations the dataset has ${counted(usable.length, "conversation")} to train on.`,
+    );
+  }
+  return {
+    validation: usable.slice(0, size),
+    reflection: usable.slice(size, size + plan.steps * plan.batch),
+    test,
+  };
+}

@@ -1,0 +1,92 @@
+import { UserError } from "@/lib/result";
+import type { Arena, Conversation, Players, Tried } from "./arena";
+import { weighCandidate } from "./gain";
+import type { Plan } from "./plan";
+import { propose } from "./propose";
+import { actorAt, scheduleOf } from "./schedule";
+import { currentVersion, type Step, type Trial } from "./step";
+import { assumedData, labelledData, type TrainData } from "./step-pairs";
+import { tryPolicy } from "./try-policy";
+import { tryWriter } from "./try-writer";
+
+/** All that a step can see. The test split is no part of it. */
+export type Course = {
+  plan: Plan;
+  players: Players;
+  data: TrainData;
+  writerPrompt: string;
+  parseFailureReward: number;
+  signal?: AbortSignal;
+};
+
+const TRY = { writer: tryWriter, policy: tryPolicy };
+
+const trialsOf = (tried: Tried[]): Trial[] => tried.flatMap(({ trials }) => trials);
+
+export function arenaAfter(course: Omit<Course, "data">, past: Step[]): Arena {
+  const { plan, players, writerPrompt, parseFailureReward, signal } = course;
+  return {
+    ...players,
+    prompts: {
+      writer: currentVersion(past, "writer", writerPrompt).prompt,
+      policy: currentVersion(past, "policy", plan.policyPrompt).prompt,
+    },
+    parseFailureReward,
+    // One draw throughout, so the call log answers for a prompt that has been scored before.
+    options: { draw: `evolve/${plan.seed}`, signal },
+  };
+}
+
+function textsOf({ messages, pairs }: Conversation): string[] {
+  return [
+    ...messages.map(({ content }) => content),
+    ...pairs.flatMap(({ chosen, rejected }) => [chosen, rejected]),
+  ];
+}
+
+/** The step after `past`: score a batch, reflect on it, and test the proposal on validation. */
+export async function takeStep(course: Course, past: Step[]): Promise<Step> {
+  const { plan, data } = course;
+  const number = past.length + 1;
+  const actor = actorAt(number, plan.alternate);
+  const arena = arenaAfter(course, past);
+  const parent = currentVersion(past, actor, "").step;
+  const tryOn = (conversations: Conversation[], prompt: string): Promise<Tried[]> => {
+    const changed = { ...arena, prompts: { ...arena.prompts, [actor]: prompt } };
+    return Promise.all(conversations.map((conversation) => TRY[actor](changed, conversation)));
+  };
+
+  const { batch, validation, assumedPairs, lack } =
+    actor === "writer" && plan.pairs !== "labelled"
+      ? await assumedData(arena, plan, data, past)
+      : labelledData(plan, data, past);
+  const untried = { proposalCallId: null, prompt: null, candidate: [], gain: null };
+  const begun = { number, actor, parent, batch: [], incumbent: [], ...untried, assumedPairs };
+  if (lack) return { ...begun, outcome: "skipped", reason: lack };
+
+  const read = await tryOn(batch, arena.prompts[actor]);
+  const incumbent = trialsOf(await tryOn(validation, arena.prompts[actor]));
+  if (incumbent.every(({ reward }) => reward === null)) {
+    throw new UserError(`No validation conversation could be scored. ${incumbent[0]?.problem}`);
+  }
+  const scored = { ...begun, batch: trialsOf(read), incumbent };
+  const reports = read.flatMap(({ report }) => report ?? []);
+  if (reports.length === 0) {
+    const reason = `Nothing in the batch could be scored. ${scored.batch[0]?.problem}`;
+    return { ...scored, outcome: "skipped", reason };
+  }
+
+  // A failed candidate may win once the other actor has changed what it is measured on.
+  const tried = past
+    .slice(past.findLastIndex(({ outcome }) => outcome === "kept") + 1)
+    .flatMap((step) => (step.actor === actor && step.prompt ? [step.prompt] : []));
+  const brief = { actor, reports, sources: batch.flatMap(textsOf), tried };
+  const { callId, prompt } = await propose(arena, brief, `${arena.options.draw}/${number}`);
+  const proposed = { ...scored, proposalCallId: callId };
+  if (!prompt.ok) return { ...proposed, outcome: "discarded", reason: prompt.error };
+
+  const candidate = trialsOf(await tryOn(validation, prompt.value));
+  const planned = scheduleOf(plan).filter((other) => other === actor).length;
+  const verdict = weighCandidate(candidate, incumbent, planned);
+  return { ...proposed, prompt: prompt.value, candidate, ...verdict };
+}
