@@ -2,7 +2,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { GET } from "@/app/internal/datasets/conversations/route";
+import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
 import { changeUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
@@ -12,7 +12,6 @@ import { formatCount, formatNumber } from "@/components/ui/format";
 import { Empty, Loaded } from "@/components/ui/states";
 import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-list";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
-import { DATASETS_PATH } from "./use-datasets";
 
 const PAGE_SIZE = 20;
 const COLUMNS =
@@ -105,7 +104,7 @@ function Pager({ page, pages }: { page: number; pages: number }): ReactNode {
 export function ConversationTable({ filter, showSplits, onChange }: Props): ReactNode {
   const page = Math.max(1, Number.parseInt(useSearchParams().get("page") ?? "", 10) || 1);
   const query = useRoute<typeof GET>(
-    `${DATASETS_PATH}/conversations`,
+    "/internal/playground/conversations",
     { filter, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE },
     { placeholderData: keepPreviousData },
   );

@@ -1,5 +1,7 @@
 import { stringify } from "csv-stringify/sync";
-import type { Pair } from "./pair";
+import type { PairContent } from "./pair";
+
+type Exported = PairContent & { split: string };
 
 /** Under the names that an import recognises. */
 function exportedRow({
@@ -8,7 +10,7 @@ function exportedRow({
   rejected,
   split,
   details,
-}: Pair): Record<string, unknown> {
+}: Exported): Record<string, unknown> {
   return {
     prompt: messages,
     chosen,
@@ -29,7 +31,10 @@ function exportedRow({
 }
 
 /** JSON Lines is exact. CSV is for spreadsheets: a cell that could be a formula gets a `'` first. */
-export function* exportedLines(pairs: Iterable<Pair>, format: "jsonl" | "csv"): Generator<string> {
+export function* exportedLines(
+  pairs: Iterable<Exported>,
+  format: "jsonl" | "csv",
+): Generator<string> {
   let isFirst = true;
   for (const pair of pairs) {
     const row = exportedRow(pair);

@@ -49,15 +49,15 @@ test("a cancelled import is never visible and leaves nothing", async () => {
     signal: cancel.signal,
   });
   await expect(importing).rejects.toMatchObject({ name: "AbortError" });
-  expect(midway).toEqual([[], [1, 500, 500, 500]]);
+  expect(midway).toEqual([[], [1, 1000, 1000, 1000]]);
   expect(rowCounts(store)).toEqual([0, 0, 0, 0]);
 });
 
 test("a file that grows during its import is refused", async () => {
   const store = temporaryStore();
-  const path = temporaryFile(MANY.repeat(12));
+  const path = temporaryFile(MANY);
   const onProgress = ({ step, done }) =>
-    step === "store" && done === 500 && appendFileSync(path, jsonLines(ROW));
+    step === "store" && done === 1000 && appendFileSync(path, jsonLines(ROW));
   await expect(importSource(store, fileSource(path), { onProgress })).rejects.toThrow(
     "changed while",
   );

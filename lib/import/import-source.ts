@@ -1,5 +1,5 @@
+import { statSync } from "node:fs";
 import type { Dataset } from "@/lib/dataset/dataset";
-import { startFingerprint } from "@/lib/dataset/dataset-id";
 import type { Choices } from "@/lib/dataset/layouts/fields";
 import { openPairReader, type PairReader } from "@/lib/dataset/pair-reader";
 import type { PairSource } from "@/lib/dataset/pair-source";
@@ -13,16 +13,19 @@ export type ImportOptions = ScanOptions & { choices?: Choices; name?: string; li
 
 export type Imported = { dataset: Dataset; scan: Scan; isNew: boolean };
 
-async function* checkedPairs(reader: PairReader, id: string, signal?: AbortSignal) {
-  const fingerprint = startFingerprint();
+function stampOf({ files }: PairSource): string {
+  return files
+    .map(({ path }) => statSync(path))
+    .map(({ size, mtimeMs }) => [size, mtimeMs])
+    .join();
+}
+
+async function* checkedPairs(reader: PairReader, hasChanged: () => boolean, signal?: AbortSignal) {
   for await (const { split, pairs } of reader.rows()) {
     signal?.throwIfAborted();
-    for (const pair of pairs) {
-      fingerprint.add(split, pair);
-      yield { split, pair };
-    }
+    for (const pair of pairs) yield { split, pair };
   }
-  if (fingerprint.digest() !== id) throw new UserError("The file changed while it was being read.");
+  if (hasChanged()) throw new UserError("The file changed while it was being read.");
 }
 
 /** Reads the source once before writing, so a bad or a repeated import never touches the store. */
@@ -32,6 +35,7 @@ export async function importSource(
   options: ImportOptions = {},
 ): Promise<Imported> {
   const reader = await openPairReader(source, options.choices, options.signal);
+  const stamp = stampOf(source);
   const scan = await requirePairs(reader, source.source.origin, options);
   const known = findDataset(store, scan.id);
   if (known) return { dataset: known, scan, isNew: false };
@@ -48,7 +52,7 @@ export async function importSource(
   const dataset = await writeDataset(
     store,
     heading,
-    checkedPairs(reader, scan.id, options.signal),
+    checkedPairs(reader, () => stampOf(source) !== stamp, options.signal),
     (done) => options.onProgress?.({ step: "store", done, total: scan.pairs }),
   );
   return { dataset, scan, isNew: true };

@@ -13,10 +13,10 @@ import {
 import { deletePairs, insertPair, type PairPlace } from "./pair-rows";
 
 /** Each batch is one short transaction, so other requests and processes get their turns. */
-const BATCH_PAIRS = 500;
-const BATCH_CHARACTERS = 1_000_000;
+const BATCH_PAIRS = 1000;
+const BATCH_CHARACTERS = 1_500_000;
 /** SQLite's waiting writers poll for the lock, and would miss a gap of microseconds. */
-const BATCHES_PER_PAUSE = 20;
+const BATCHES_PER_PAUSE = 8;
 const PAUSE_MS = 30;
 const ABANDONED_AFTER_MS = 10 * 60_000;
 

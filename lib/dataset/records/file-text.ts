@@ -1,4 +1,5 @@
-import { isAscii } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
 import { UserError } from "@/lib/result";
 import type { FileBytes } from "./file-bytes";
 
@@ -27,17 +28,18 @@ function wideEncoding(head: Buffer): Encoding | undefined {
 }
 
 async function isAllUtf8(bytes: FileBytes): Promise<boolean> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decodes = (chunk?: Buffer): boolean => {
-    try {
-      decoder.decode(chunk, { stream: chunk !== undefined });
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  for await (const chunk of bytes.chunks()) if (!decodes(chunk)) return false;
-  return decodes();
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of bytes.chunks()) {
+    const joined = Buffer.concat([rest, chunk]);
+    // A chunk may end inside a character, so its last one waits for the next chunk.
+    const last = Math.max(
+      0,
+      joined.findLastIndex((byte) => (byte & 0xc0) !== 0x80),
+    );
+    if (joined.length - last > 4 || !isUtf8(joined.subarray(0, last))) return false;
+    rest = joined.subarray(last);
+  }
+  return isUtf8(rest);
 }
 
 /** One stray byte must not turn a UTF-8 file to mojibake, nor may Cyrillic pass as Western text. */
@@ -68,8 +70,17 @@ function decoderFor(encoding: Encoding): (chunk?: Buffer) => string {
         WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80),
       );
   }
-  const decoder = new TextDecoder(encoding.replace("damaged ", ""));
-  return (chunk) => decoder.decode(chunk, { stream: chunk !== undefined });
+  if (encoding.startsWith("utf-16")) {
+    const decoder = new TextDecoder(encoding);
+    return (chunk) => decoder.decode(chunk, { stream: chunk !== undefined });
+  }
+  // Several times as fast as `TextDecoder`, but it leaves the byte-order mark in.
+  const decoder = new StringDecoder("utf8");
+  let chunks = 0;
+  return (chunk) => {
+    const text = chunk ? decoder.write(chunk) : decoder.end();
+    return chunks++ === 0 ? text.replace(/^\ufeff/, "") : text;
+  };
 }
 
 export async function openText(bytes: FileBytes): Promise<FileText> {

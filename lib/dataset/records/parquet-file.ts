@@ -57,13 +57,18 @@ export async function openParquet(
     : await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file).catch(damaged);
   checkSize(metadata);
+  // An import reads the file again. Decoding a large group beside its uncollected copy doubles memory.
+  const decoded = new Map<number, WeakRef<unknown[]>>();
   return {
     format: "Parquet",
     notes: [],
     async *records() {
       for (const range of rowRanges(metadata)) {
         const options = { file, metadata, compressors, useOffsetIndex: true, ...range };
-        const rows = await parquetReadObjects(options).catch(damaged);
+        const rows =
+          decoded.get(range.rowStart)?.deref() ??
+          (await parquetReadObjects(options).catch(damaged));
+        decoded.set(range.rowStart, new WeakRef(rows));
         for (const [index, value] of rows.entries()) {
           if (index % 500 === 0) await setImmediate(undefined, { signal });
           yield { place: `row ${range.rowStart + index + 1}`, value };

@@ -30,6 +30,9 @@ CREATE TABLE pair_contents (key INTEGER PRIMARY KEY, content TEXT NOT NULL);
 CREATE VIRTUAL TABLE pair_search USING fts5(
   text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
 );
+-- Merging the index less often makes a large import faster, at little cost to a search.
+INSERT INTO pair_search (pair_search, rank)
+  VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 8000000);
 `;
 
 export const KEYS_PER_DATASET = 10_000_000;

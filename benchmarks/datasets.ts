@@ -1,0 +1,125 @@
+// Import time and memory, and how fast the list answers: npx tsx benchmarks/datasets.ts [FILE]
+// With no file it writes CoVal-sized JSON Lines and CSV, and measures each in a process of its own.
+import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { exportedLines } from "@/lib/dataset/export-pairs";
+import type { PairContent } from "@/lib/dataset/pair";
+import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { fileSource } from "@/lib/dataset/pair-source";
+import { importSource } from "@/lib/import/import-source";
+import { seededRandom } from "@/lib/stats/seeded-random";
+import { openStore } from "@/lib/store/database";
+import { pairDistribution } from "@/lib/store/pair-distribution";
+import {
+  conversationOffset,
+  conversationPairs,
+  getPair,
+  listConversations,
+} from "@/lib/store/pairs";
+
+const QUERIES = 100;
+const VOCABULARY = 30_000;
+const CASES = [
+  [6400, "jsonl"],
+  [64_000, "jsonl"],
+  [64_000, "csv"],
+] as const;
+const random = seededRandom(1);
+
+/** Zipf's law, as in prose: the commonest words are in every pair, which is the slowest search. */
+function word(): string {
+  const rank = Math.floor(VOCABULARY ** random());
+  return rank < 30
+    ? (1296 + rank * 1009).toString(36)
+    : ((rank * 7919) % 999_983).toString(36).padEnd(6, "e");
+}
+
+function prose(characters: number): string {
+  let text = "";
+  while (text.length < characters) text += `${word()} `;
+  return `${text}it’s so.`;
+}
+
+/** CoVal's median lengths: 139 characters asked, 518 answered, and six pairs to a conversation. */
+function* covalSizedPairs(count: number): Generator<PairContent & { split: string }> {
+  for (let made = 0; made < count; ) {
+    const messages = [{ role: "user", content: prose(139) }];
+    const responses = Array.from({ length: 4 }, () => prose(418 + 200 * random()));
+    for (const [at, chosen] of responses.entries()) {
+      for (const rejected of responses.slice(at + 1)) {
+        const baselineScores = { judge: { chosen: Math.round(100 * random()), rejected: 50 } };
+        const details = { difficulty: random(), rankMargin: 1, baselineScores };
+        if (made++ < count) yield { messages, chosen, rejected, details, split: "train" };
+      }
+    }
+  }
+}
+
+function percentile95(query: () => unknown): string {
+  const times = Array.from({ length: QUERIES }, () => {
+    const start = performance.now();
+    query();
+    return performance.now() - start;
+  });
+  return `${times.sort((a, b) => a - b)[QUERIES * 0.95 - 1]?.toFixed(0)} ms`;
+}
+
+async function measure(file: string, folder: string): Promise<void> {
+  const store = openStore(folder);
+  const delay = monitorEventLoopDelay();
+  delay.enable();
+  const start = performance.now();
+  const { id, pairs, baselines } = (await importSource(store, fileSource(file))).dataset;
+  const seconds = (performance.now() - start) / 1000;
+  const peakMb = process.resourceUsage().maxRSS / 1024;
+  console.log(
+    `${basename(file)}: ${pairs} pairs, ${(statSync(file).size / 2 ** 20).toFixed(0)} MB`,
+  );
+  console.log(
+    `  import ${seconds.toFixed(1)} s, peak ${peakMb.toFixed(0)} MB, longest stall ${(delay.max / 1e6).toFixed(0)} ms`,
+  );
+
+  const anyPair = () => getPair(store, `${id}-${Math.floor(pairs * random())}`);
+  const anyWord = (): string => anyPair()?.chosen.split(" ")[5] ?? "";
+  const list = (filter: Partial<PairFilter>) =>
+    listConversations(store, { dataset: id, ...filter }, { offset: 0, limit: 50 });
+  const queries = {
+    search: () => list({ search: random() < 0.5 ? anyWord() : `${anyWord()} ${anyWord()}` }),
+    filter: () =>
+      list({ minDifficulty: random() / 2, hardOnly: baselines.length > 0 && random() < 0.5 }),
+    "open a pair and find it in the list"() {
+      const pair = anyPair();
+      return (
+        pair && [
+          conversationPairs(store, pair),
+          conversationOffset(store, { dataset: id }, pair.id),
+        ]
+      );
+    },
+    distributions: () => pairDistribution(store, { dataset: id }),
+  };
+  for (const [name, query] of Object.entries(queries))
+    console.log(`  ${name}: ${percentile95(query)} at the 95th percentile`);
+}
+
+function measureGenerated(folder: string): void {
+  for (const [count, format] of CASES) {
+    const file = join(folder, `${count}.${format}`);
+    for (const line of exportedLines(covalSizedPairs(count), format)) appendFileSync(file, line);
+    execFileSync(process.execPath, [...process.execArgv, import.meta.filename, file], {
+      stdio: "inherit",
+    });
+  }
+}
+
+const [given] = process.argv.slice(2);
+const folder = mkdtempSync(join(tmpdir(), "datasets-benchmark-"));
+try {
+  if (given) await measure(given, folder);
+  else measureGenerated(folder);
+} finally {
+  rmSync(folder, { recursive: true });
+}
