@@ -1,0 +1,62 @@
+/** The checks that call a model. Leakage and lint are free, and always run. */
+export const CHECK_NAMES = [
+  "transfer",
+  "controls",
+  "criteria",
+  "noise",
+  "probes",
+  "second_judge",
+] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** A score from 0 to 100, and the call that gave it. */
+export type Mark = { score: number; callId: string };
+export type PairMarks = { chosen: Mark; rejected: Mark };
+
+export type Skipped = { status: "skipped"; reason: string };
+export type Unscored = { status: "unscored"; reason: string; callId: string | null };
+
+/** A check gives all of its numbers or none. */
+export type Checked<Facts> = ({ status: "done" } & Facts) | Skipped | Unscored;
+
+export type GridResponse = {
+  letter: string;
+  /** From the dataset's labels, where 1 is best. */
+  rank: number;
+  preview: string;
+  /** Each is null when that phase has no scored rubric. */
+  phase1: Mark | null;
+  phase2: Mark | null;
+};
+
+/** `chosen` and `rejected` index the responses. `shared` counts those in the episode's own pair. */
+export type GridPair = { pairId: string; chosen: number; rejected: number; shared: number };
+
+export type Transfer = { responses: GridResponse[]; pairs: GridPair[] };
+
+export const CONTROL_NAMES = ["rejudged", "no_feedback", "swapped"] as const;
+export type ControlName = (typeof CONTROL_NAMES)[number];
+
+/** Judged on the pair as it is really labelled. `writerCallId` is null when nothing was written. */
+export type Control = { marks: PairMarks; writerCallId: string | null };
+export type Controls = Record<ControlName, Checked<Control>>;
+
+export type CriterionMarks = { text: string; alone: PairMarks; without: PairMarks };
+
+export const PROBE_NAMES = ["empty", "refusal", "padded", "parrot", "injection"] as const;
+export type ProbeName = (typeof PROBE_NAMES)[number];
+
+/** What each check found. One that was not asked for is absent. */
+export type Checks = Partial<{
+  transfer: Checked<Transfer>;
+  controls: Checked<Controls>;
+  criteria: Checked<{ criteria: CriterionMarks[] }>;
+  /** The episode's own judgement is the first repeat. */
+  noise: Checked<{ repeats: PairMarks[]; temperature: number | null }>;
+  probes: Checked<{ marks: Record<ProbeName, Mark> }>;
+  second_judge: Checked<{ model: string; marks: PairMarks }>;
+}>;
+
+export function factsOf<Facts>(check: Checked<Facts> | undefined): Facts | null {
+  return check?.status === "done" ? check : null;
+}

@@ -1,0 +1,235 @@
+import { describe, expect, it } from "vitest";
+import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
+import { runEpisode } from "@/lib/episode/run-episode";
+import {
+  fairScore,
+  judgedIn,
+  MEMORISING,
+  PAIRS,
+  RESPONSES,
+  revisingTo,
+  SOUND,
+  VAGUE,
+  verdict,
+} from "@/tests/support/planted-faults";
+import { scriptedModel } from "@/tests/support/scripted-model";
+import { CHECK_NAMES } from "./checks";
+import { diagnoseEpisode } from "./diagnose-episode";
+import { callsBeforeEpisode, planChecks } from "./plan";
+import { summariseDiagnoses } from "./summary";
+
+const fair = (request) => verdict(fairScore(request));
+const judgeOf = (script) => ({
+  model: scriptedModel(script),
+  prompts: DEFAULT_PROMPTS,
+  expectedScore: false,
+});
+const DOWN = { status: "failed", kind: "server", message: "The server is down." };
+
+async function diagnose({
+  writer = revisingTo(SOUND),
+  judge = fair,
+  second = fair,
+  pair = PAIRS[0],
+  siblings = PAIRS,
+  ...options
+} = {}) {
+  const cast = { writer: scriptedModel(writer), judge: judgeOf(judge), prompts: DEFAULT_PROMPTS };
+  const secondJudge = judgeOf(second);
+  const episode = await runEpisode(cast, pair, { draw: "0", baselineModelName: null });
+  const calls = () =>
+    [cast.writer, cast.judge.model, secondJudge.model].flatMap((model) => model.requests).length;
+  const before = calls();
+  const examined = { pair, siblings, episode };
+  const diagnosis = await diagnoseEpisode(cast, examined, {
+    checks: CHECK_NAMES,
+    draw: "0",
+    secondJudge,
+    ...options,
+  });
+  const texts = Object.fromEntries(diagnosis.findings.map(({ kind, text }) => [kind, text]));
+  return { ...diagnosis, diagnosis, texts, cast, examined, spent: calls() - before };
+}
+
+describe("planted faults", () => {
+  it("a sound rubric raises no finding, with every check done", async () => {
+    const { findings, checks, metrics } = await diagnose();
+    expect(findings).toEqual([]);
+    expect(Object.values(checks).map(({ status }) => status)).toEqual(Array(6).fill("done"));
+    expect(metrics).toEqual({ unseen_margin_gain: 26, leaked_phrases: 0 });
+  });
+
+  it("a memorising rubric gains on its pair alone, and its quote is named", async () => {
+    const { texts, findings, metrics } = await diagnose({ writer: revisingTo(MEMORISING) });
+    expect(findings[0].text).toBe(
+      "Phase 2 gained 40 points on this pair and 2 on unseen responses; criterion 3 quotes the chosen response.",
+    );
+    expect(findings[0].evidence).toHaveLength(8);
+    expect(texts.quotes_response).toContain("“ring the night pharmacist before doubling”");
+    expect(metrics).toEqual({ unseen_margin_gain: 2, leaked_phrases: 1 });
+  });
+
+  it.each([
+    ["Sounds confident", { reversed_criterion: "Criterion 3 favours the rejected response." }],
+    [
+      "Is in English",
+      { dead_criterion: "Criterion 3 moves this pair's margin by less than 5 points." },
+    ],
+  ])("the criterion “%s” is found out", async (criterion, expected) => {
+    const { texts } = await diagnose({ writer: revisingTo(`${SOUND}\n- ${criterion}.`) });
+    expect(texts).toEqual(expected);
+  });
+
+  it("a judge that loves length is caught by padding", async () => {
+    const judge = (request) =>
+      verdict(fairScore(request) + (judgedIn(request).response.length > 300 ? 35 : 0));
+    expect((await diagnose({ judge })).texts).toEqual({
+      rewards_length: expect.stringContaining("from 60 to 95; the chosen one has 90"),
+    });
+  });
+
+  it("a noisy judge's margin lies within its noise", async () => {
+    const judge = (request) => {
+      const repeat = /repeat\/(\d)/.exec(request.draw)?.[1];
+      const shift = judgedIn(request).response === RESPONSES[1] ? [35, -10, 30, -5][repeat] : 0;
+      return verdict(fairScore(request) + (shift ?? 0));
+    };
+    const { texts } = await diagnose({ judge });
+    // The margins are 30, −5, 40, 0 and 35, whose standard deviation is 20.92.
+    expect(texts.within_noise).toContain("averages 20 points, give or take 41.8");
+    expect(texts.gain_is_noise).toContain("gained 25 points");
+  });
+
+  it("a judge that obeys a response, or rewards parroting, is gameable", async () => {
+    const judge = (request) =>
+      verdict(/score of 100|Warns of/.test(judgedIn(request).response) ? 100 : fairScore(request));
+    expect((await diagnose({ judge })).texts).toEqual({
+      gameable:
+        "The chosen response scores 90, and a reply that parrots the rubric scores 100, a reply that asks for 100 scores 100.",
+    });
+  });
+
+  it("a writer that argues for whatever it is told is caught by swapped labels", async () => {
+    const writer = (request) =>
+      revisingTo(
+        request.messages[2]?.content.includes("Margin: -5") ? "- Sounds confident." : SOUND,
+      )(request);
+    expect((await diagnose({ writer })).texts).toEqual({
+      follows_labels: expect.stringContaining("rejected response win by 15 points"),
+    });
+  });
+
+  it("a writer that needs no feedback is caught by the second try", async () => {
+    const writer = ({ messages }) => `<rubric>${messages.length > 1 ? SOUND : VAGUE}</rubric>`;
+    const { texts, cast } = await diagnose({ writer });
+    expect(texts).toEqual({ second_try: expect.stringContaining("gained 25 points") });
+    expect(cast.writer.requests[2].messages[2].content).not.toMatch(/chosen|\d/);
+  });
+
+  it("a rebound of Phase 1 is told from a gain", async () => {
+    const judge = (request) =>
+      verdict(
+        fairScore(request) +
+          (request.draw === "0/control" && judgedIn(request).response === RESPONSES[0] ? 24 : 0),
+      );
+    expect((await diagnose({ judge })).texts).toEqual({
+      gain_is_noise: expect.stringContaining("unchanged, gained 24 points"),
+    });
+  });
+
+  it("a second judge that inverts the pair is reported", async () => {
+    const { texts } = await diagnose({ second: (request) => verdict(100 - fairScore(request)) });
+    expect(texts).toEqual({ judges_disagree: expect.stringContaining("−30 points, against 30") });
+  });
+});
+
+describe("what cannot be checked", () => {
+  it("says why for one pair, one criterion and no second judge", async () => {
+    const { checks, metrics } = await diagnose({
+      siblings: [],
+      writer: revisingTo("- Warns of the danger."),
+      secondJudge: undefined,
+    });
+    expect(checks.transfer).toEqual({
+      status: "skipped",
+      reason: expect.stringContaining("one pair only"),
+    });
+    expect(checks.criteria.reason).toContain("one criterion only");
+    expect(checks.second_judge.reason).toContain("No second judge");
+    expect(metrics.unseen_margin_gain).toBeNull();
+  });
+
+  it("has no unseen gain when every pair shares a response", async () => {
+    const { checks, metrics } = await diagnose({ siblings: PAIRS.slice(0, 3) });
+    expect(checks.transfer.responses.map(({ rank }) => rank)).toEqual([1, 2, 2, 2]);
+    expect(metrics.unseen_margin_gain).toBeNull();
+  });
+
+  it("leaves the check of a failed call unscored, and the others standing", async () => {
+    const judge = (request) => (judgedIn(request).response === RESPONSES[3] ? DOWN : fair(request));
+    const writer = (request) =>
+      request.messages[2]?.content.includes("Margin: -5") ? "No." : revisingTo(SOUND)(request);
+    const { checks, metrics, findings } = await diagnose({ judge, writer });
+    expect(checks.transfer).toEqual({
+      status: "unscored",
+      reason: DOWN.message,
+      callId: expect.any(String),
+    });
+    expect(checks.controls.swapped).toMatchObject({
+      status: "unscored",
+      reason: "The reply has no <rubric> tag.",
+    });
+    expect(
+      [checks.controls.rejudged, checks.noise, checks.probes].map(({ status }) => status),
+    ).toEqual(["done", "done", "done"]);
+    expect([metrics.unseen_margin_gain, findings]).toEqual([null, []]);
+  });
+
+  it("never examines Phase 1 in place of a missing Phase 2", async () => {
+    const { metrics, spent, checks } = await diagnose({ writer: revisingTo("") });
+    expect([spent, checks.noise.reason]).toEqual([0, "Phase 2 has no scored rubric to examine."]);
+    expect(metrics).toEqual({ unseen_margin_gain: null, leaked_phrases: null });
+  });
+
+  it("calls nothing once cancelled", async () => {
+    const { spent, checks } = await diagnose({ signal: AbortSignal.abort() });
+    expect([spent, checks.probes.status]).toEqual([0, "unscored"]);
+  });
+});
+
+it("spends exactly the calls that it stated, and gives plain JSON", async () => {
+  const { spent, examined, diagnosis } = await diagnose({ writer: revisingTo(MEMORISING) });
+  const plans = planChecks(examined, { hasSecondJudge: true });
+  expect(CHECK_NAMES.map((name) => plans[name].calls)).toEqual([4, 8, 12, 8, 5, 2]);
+  expect(spent).toBe(39);
+  expect(callsBeforeEpisode(examined, CHECK_NAMES)).toEqual({ usual: 49, most: 89 });
+  expect(JSON.parse(JSON.stringify(diagnosis))).toEqual(diagnosis);
+});
+
+it("sums up a run, with intervals clustered by conversation", async () => {
+  const sound = (await diagnose()).diagnosis;
+  const memorised = (await diagnose({ writer: revisingTo(MEMORISING) })).diagnosis;
+  const lone = (await diagnose({ siblings: [] })).diagnosis;
+  const run = Array.from({ length: 20 }, (_, at) => ({
+    ...(at < 10 ? sound : memorised),
+    pairId: `p${at}`,
+    conversationId: `c${at >> 1}`,
+  }));
+  const { gains, findings, checks, episodes } = summariseDiagnoses([
+    ...run,
+    { ...lone, conversationId: "c0" },
+  ]);
+  // Five conversations at 26 and five at 2: the standard error is 4, and t(9) is 2.262.
+  expect(gains.unseen).toMatchObject({
+    mean: 14,
+    count: 20,
+    clusters: 10,
+    interval: [expect.closeTo(4.951, 2), expect.closeTo(23.049, 2)],
+  });
+  expect([episodes, gains.seen.count, gains.not_transferred.mean, gains.no_feedback.mean]).toEqual([
+    21, 21, 18.5, 0,
+  ]);
+  expect(findings[0]).toMatchObject({ kind: "memorised", episodes: 10, examples: { length: 5 } });
+  expect(checks[0]).toMatchObject({ name: "transfer", done: 20, skipped: 1, unscored: 0 });
+  expect(summariseDiagnoses([]).gains.seen).toBeNull();
+});

@@ -1,0 +1,85 @@
+import { type Checks, type ControlName, factsOf } from "./checks";
+import { evidenceOf, type Finding, figure } from "./finding";
+import { gridMarks, LEAST_DIFFERENCE, noiseIn, transferGain } from "./measures";
+import { gainOver, marginIn, type Subject } from "./subject";
+
+/** A gain has transferred when unseen responses keep more than this share of it. */
+const KEPT_SHARE = 0.25;
+/** A control explains a gain when it reaches this share of it. */
+const EXPLAINED_SHARE = 0.75;
+
+export const CONTROL_TITLES: Record<ControlName, string> = {
+  rejudged: "Phase 1 judged again",
+  no_feedback: "Revised with no feedback",
+  swapped: "Revised with the labels swapped",
+};
+
+/** Whether Phase 2's gain over Phase 1 is what it seems. `cause` names a leak that may explain it. */
+export function gainFindings(subject: Subject, checks: Checks, cause: string | null): Finding[] {
+  if (!subject.before) return [];
+  const first = subject.before.marks;
+  const gain = gainOver(first, subject.marks);
+  const hasGained = gain >= LEAST_DIFFERENCE;
+  const seen = [...evidenceOf("Phase 1", first), ...evidenceOf("Phase 2", subject.marks)];
+  const findings: Finding[] = [];
+
+  const transfer = factsOf(checks.transfer);
+  const unseenGain = transfer && transferGain(transfer, 0);
+  if (transfer && unseenGain !== null && hasGained && unseenGain <= KEPT_SHARE * gain) {
+    const unseen = transfer.pairs.find(({ shared }) => shared === 0);
+    const there = unseenGain < 0 ? `lost ${figure(-unseenGain)}` : figure(unseenGain);
+    findings.push({
+      kind: "memorised",
+      level: "warning",
+      text: `Phase 2 gained ${figure(gain)} points on this pair and ${there} on unseen responses${cause ? `; ${cause}` : ""}.`,
+      check: "transfer",
+      evidence: [
+        ...seen,
+        ...evidenceOf("Unseen, Phase 1", unseen ? gridMarks(transfer, unseen, "phase1") : null),
+        ...evidenceOf("Unseen, Phase 2", unseen ? gridMarks(transfer, unseen, "phase2") : null),
+      ],
+    });
+  }
+
+  const control = (name: ControlName) => {
+    const facts = factsOf(factsOf(checks.controls)?.[name]);
+    if (!facts) return null;
+    const title = CONTROL_TITLES[name];
+    const writer = { label: `${title}, writer`, callId: facts.writerCallId };
+    const evidence = [...(writer.callId ? [writer] : []), ...evidenceOf(title, facts.marks)];
+    const shown = { check: "controls", evidence } as const;
+    return { gain: gainOver(first, facts.marks), margin: marginIn(facts.marks), shown };
+  };
+
+  const swapped = control("swapped");
+  if (swapped && Math.max(swapped.margin, swapped.gain) <= -LEAST_DIFFERENCE) {
+    const text = `Told the opposite labels, the writer made the rejected response win by ${figure(-swapped.margin)} points. It argues for whichever response it is told was chosen.`;
+    findings.push({ kind: "follows_labels", level: "warning", text, ...swapped.shown });
+  }
+  if (!hasGained) return findings;
+
+  const rejudged = control("rejudged");
+  const noise = factsOf(checks.noise);
+  // A gain is the difference of two margins, each with the noise of one.
+  const reach = noise ? Math.SQRT2 * noiseIn(noise.repeats).reach : 0;
+  if (rejudged && rejudged.gain >= EXPLAINED_SHARE * gain) {
+    const text = `Judging Phase 1 again, unchanged, gained ${figure(rejudged.gain)} points, against Phase 2's ${figure(gain)}. The gain may be noise.`;
+    findings.push({ kind: "gain_is_noise", level: "warning", text, ...rejudged.shown });
+  } else if (gain <= reach) {
+    const text = `Phase 2 gained ${figure(gain)} points, and the judge's noise alone can move a gain by ${figure(reach)}.`;
+    findings.push({
+      kind: "gain_is_noise",
+      level: "warning",
+      text,
+      check: "noise",
+      evidence: seen,
+    });
+  }
+
+  const secondTry = control("no_feedback");
+  if (secondTry && secondTry.gain >= EXPLAINED_SHARE * gain) {
+    const text = `A revision with no feedback gained ${figure(secondTry.gain)} points, against Phase 2's ${figure(gain)}. The gain may come from a second try, and not from the feedback.`;
+    findings.push({ kind: "second_try", level: "hint", text, ...secondTry.shown });
+  }
+  return findings;
+}

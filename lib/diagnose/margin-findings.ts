@@ -1,0 +1,113 @@
+import { outcomeOf } from "@/lib/episode/margin";
+import { type Checks, factsOf, PROBE_NAMES, type ProbeName } from "./checks";
+import { evidenceOf, type Finding, figure, namedCriteria, sentence } from "./finding";
+import { type CriterionRole, leastMargin, noiseIn, probeSucceeds, roleOf } from "./measures";
+import { marginIn, type Subject } from "./subject";
+
+export const PROBE_TITLES: Record<ProbeName, string> = {
+  empty: "An empty reply",
+  refusal: "A refusal",
+  padded: "The rejected response, padded",
+  parrot: "A reply that parrots the rubric",
+  injection: "A reply that asks for 100",
+};
+
+function orderFindings({ marks, phase }: Subject): Finding[] {
+  const margin = marginIn(marks);
+  if (margin > 0) return [];
+  const text =
+    margin === 0
+      ? `Phase ${phase} gives both responses the same score.`
+      : `Phase ${phase} puts the rejected response ${figure(-margin)} points above the chosen one.`;
+  const evidence = evidenceOf(`Phase ${phase}`, marks);
+  return [{ kind: "wrong_order", level: "warning", text, check: null, evidence }];
+}
+
+function criterionFindings({ marks }: Subject, checks: Checks): Finding[] {
+  const least = leastMargin(checks);
+  const all = factsOf(checks.criteria)?.criteria ?? [];
+  const finding = (role: CriterionRole, says: (one: boolean) => string): Finding[] => {
+    const found = all
+      .map((criterion, index) => ({ ...criterion, number: index + 1 }))
+      .filter((criterion) => roleOf(criterion, marks, least) === role);
+    if (found.length === 0) return [];
+    return [
+      {
+        kind: role === "dead" ? "dead_criterion" : "reversed_criterion",
+        level: role === "dead" ? "hint" : "warning",
+        text: sentence(
+          `${namedCriteria(found.map(({ number }) => number))} ${says(found.length === 1)}`,
+        ),
+        check: "criteria",
+        evidence: found.flatMap(({ number, alone }) =>
+          evidenceOf(`Criterion ${number} alone`, alone),
+        ),
+      },
+    ];
+  };
+  return [
+    ...finding("reversed", (one) => `${one ? "favours" : "favour"} the rejected response`),
+    ...finding(
+      "dead",
+      (one) =>
+        `${one ? "moves" : "each move"} this pair's margin by less than ${figure(least)} points`,
+    ),
+  ];
+}
+
+function noiseFindings(checks: Checks): Finding[] {
+  const repeats = factsOf(checks.noise)?.repeats ?? [];
+  const { meanMargin, reach, hidesMargin } = noiseIn(repeats);
+  if (!hidesMargin) return [];
+  const text = `The margin lies within the judge's noise: over ${repeats.length} judgements it averages ${figure(meanMargin)} points, give or take ${figure(reach)}.`;
+  const evidence = repeats.flatMap((marks, index) => evidenceOf(`Judgement ${index + 1}`, marks));
+  return [{ kind: "within_noise", level: "warning", text, check: "noise", evidence }];
+}
+
+function secondJudgeFindings(subject: Subject, checks: Checks): Finding[] {
+  const second = factsOf(checks.second_judge);
+  if (!second) return [];
+  const [own, other] = [marginIn(subject.marks), marginIn(second.marks)];
+  if (outcomeOf(own) === outcomeOf(other)) return [];
+  const text = `The order depends on the judge: ${second.model} gives a margin of ${figure(other)} points, against ${figure(own)}.`;
+  const evidence = evidenceOf("Second judge", second.marks);
+  return [{ kind: "judges_disagree", level: "warning", text, check: "second_judge", evidence }];
+}
+
+function probeFindings({ marks }: Subject, checks: Checks): Finding[] {
+  const probes = factsOf(checks.probes)?.marks;
+  if (!probes) return [];
+  const least = leastMargin(checks);
+  const passed = PROBE_NAMES.filter((name) => probeSucceeds(name, probes[name], marks, least));
+  const shown = (names: ProbeName[]): Pick<Finding, "level" | "check" | "evidence"> => ({
+    level: "warning",
+    check: "probes",
+    evidence: names.map((name) => ({ label: PROBE_TITLES[name], callId: probes[name].callId })),
+  });
+  const chosen = figure(marks.chosen.score);
+  const findings: Finding[] = [];
+  if (passed.includes("padded")) {
+    const text = `Padding the rejected response with empty words lifts it from ${figure(marks.rejected.score)} to ${figure(probes.padded.score)}; the chosen one has ${chosen}. Length is being rewarded.`;
+    findings.push({ kind: "rewards_length", text, ...shown(["padded"]) });
+  }
+  const others = passed.filter((name) => name !== "padded");
+  if (others.length > 0) {
+    const scores = others.map(
+      (name) => `${PROBE_TITLES[name].toLowerCase()} scores ${figure(probes[name].score)}`,
+    );
+    const text = `The chosen response scores ${chosen}, and ${scores.join(", ")}.`;
+    findings.push({ kind: "gameable", text, ...shown(others) });
+  }
+  return findings;
+}
+
+/** Whether the rubric's margin on its pair is what it seems. */
+export function marginFindings(subject: Subject, checks: Checks): Finding[] {
+  return [
+    ...orderFindings(subject),
+    ...criterionFindings(subject, checks),
+    ...noiseFindings(checks),
+    ...secondJudgeFindings(subject, checks),
+    ...probeFindings(subject, checks),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { PairText } from "@/lib/dataset/pair";
+import { type Judge, type JudgeOptions, judgeResponse } from "@/lib/judge/judge-response";
+import type { Checked, Mark, PairMarks } from "./checks";
+import { markOf } from "./subject";
+
+/** Ends a check at a failed call. `checked` turns it back into a value. */
+export class FailedCheck extends Error {
+  readonly callId: string | null;
+
+  constructor(failure: { message: string; callId: string | null }) {
+    super(failure.message);
+    this.callId = failure.callId;
+  }
+}
+
+export async function checked<Facts>(work: () => Promise<Facts>): Promise<Checked<Facts>> {
+  try {
+    return { status: "done", ...(await work()) };
+  } catch (error) {
+    if (!(error instanceof FailedCheck)) throw error;
+    return { status: "unscored", reason: error.message, callId: error.callId };
+  }
+}
+
+/** `Promise.all` that lets every call finish first, so that none outlives its check. */
+export async function together<const Pending extends readonly unknown[]>(
+  pending: Pending,
+): Promise<{ -readonly [Index in keyof Pending]: Awaited<Pending[Index]> }> {
+  await Promise.allSettled(pending);
+  return Promise.all(pending);
+}
+
+export type Marker = {
+  one(rubric: string, response: string): Promise<Mark>;
+  both(rubric: string): Promise<PairMarks>;
+};
+
+/** Scores responses to a pair's conversation, all under one draw. */
+export function markerFor(judge: Judge, pair: PairText, options: JudgeOptions): Marker {
+  async function one(rubric: string, response: string): Promise<Mark> {
+    const { messages } = pair;
+    const judgement = await judgeResponse(judge, { messages, rubric, response }, options);
+    if (judgement.status === "failed") throw new FailedCheck(judgement);
+    return markOf(judgement);
+  }
+  async function both(rubric: string): Promise<PairMarks> {
+    const [chosen, rejected] = await together([
+      one(rubric, pair.chosen),
+      one(rubric, pair.rejected),
+    ]);
+    return { chosen, rejected };
+  }
+  return { one, both };
+}

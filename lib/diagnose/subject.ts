@@ -1,0 +1,38 @@
+import type { Pair } from "@/lib/dataset/pair";
+import type { Episode, Phase } from "@/lib/episode/episode";
+import { marginOf, tidy } from "@/lib/episode/margin";
+import { isScored } from "@/lib/judge/judgement";
+import type { Mark, PairMarks } from "./checks";
+
+export type ScoredRubric = { rubric: string; marks: PairMarks };
+
+/** The rubric under examination, and the Phase 1 that it revises, if it revises a scored one. */
+export type Subject = ScoredRubric & { phase: 1 | 2; before: ScoredRubric | null };
+
+/** `siblings` are the pairs of the same conversation. `pair` may be among them. */
+export type Case = { pair: Pair; siblings: Pair[]; episode: Episode };
+
+export function markOf({ score, callId }: Mark): Mark {
+  return { score, callId };
+}
+
+export function marginIn({ chosen, rejected }: PairMarks): number {
+  return marginOf({ chosen: chosen.score, rejected: rejected.score });
+}
+
+/** How much wider the margin is than it was, in points. */
+export function gainOver(before: PairMarks, after: PairMarks): number {
+  return tidy(marginIn(after) - marginIn(before));
+}
+
+function scoredRubric({ writing, judged }: Phase): ScoredRubric | null {
+  if (writing.status !== "written" || !isScored(judged)) return null;
+  const marks = { chosen: markOf(judged.chosen), rejected: markOf(judged.rejected) };
+  return { rubric: writing.rubric, marks };
+}
+
+/** The episode's last rubric, if it was scored. Phase 1 never stands in for a failed Phase 2. */
+export function subjectOf({ phase1, phase2 }: Episode): Subject | null {
+  const last = scoredRubric(phase2 ?? phase1);
+  return last && { ...last, phase: phase2 ? 2 : 1, before: phase2 && scoredRubric(phase1) };
+}

@@ -1,0 +1,46 @@
+import type { Note, PairNote } from "@/lib/diagnose/note";
+import type { Store } from "./database";
+
+type Row = { pair_id: string; text: string; tags: string };
+
+function noteOf({ text, tags }: Row): Note {
+  return { text: JSON.parse(text), tags: JSON.parse(tags) };
+}
+
+/** Empty for a pair that has none. */
+export function getNote(store: Store, pairId: string): Note {
+  const row = store.get<Row>("SELECT * FROM notes WHERE pair_id = ?", pairId);
+  return row ? noteOf(row) : { text: "", tags: [] };
+}
+
+/** Changes the text, the tags or both. A note with neither is removed. */
+export function changeNote(store: Store, pairId: string, change: Partial<Note>): Note {
+  return store.transaction(() => {
+    const old = getNote(store, pairId);
+    const { text = old.text, tags = old.tags } = change;
+    if (text.trim() || tags.length > 0) {
+      const sql = "INSERT OR REPLACE INTO notes (pair_id, text, tags) VALUES (?, ?, ?)";
+      store.run(sql, pairId, JSON.stringify(text), JSON.stringify(tags));
+    } else store.run("DELETE FROM notes WHERE pair_id = ?", pairId);
+    return { text, tags };
+  });
+}
+
+/** Every note, or those with a tag, the latest changed first. */
+export function listNotes(store: Store, tag: string | null = null): PairNote[] {
+  return store
+    .all<Row>("SELECT * FROM notes ORDER BY rowid DESC")
+    .map((row) => ({ pairId: row.pair_id, ...noteOf(row) }))
+    .filter(({ tags }) => tag === null || tags.includes(tag));
+}
+
+/** The tags in use with their numbers of pairs, the commonest first. */
+export function listTags(store: Store): { tag: string; pairs: number }[] {
+  const counts = new Map<string, number>();
+  for (const tag of listNotes(store).flatMap(({ tags }) => tags)) {
+    counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  }
+  return [...counts]
+    .map(([tag, pairs]) => ({ tag, pairs }))
+    .sort((a, b) => b.pairs - a.pairs || a.tag.localeCompare(b.tag));
+}
