@@ -32,7 +32,7 @@ export function CallLink({ evidence, className, children }: Props): ReactNode {
       title="Show the prompt and the raw reply"
       onClick={() => openCalls(evidence)}
       className={clsx(
-        "rounded-xs tabular-nums underline decoration-line-strong decoration-dotted decoration-1 underline-offset-4 hover:decoration-current",
+        "rounded-xs text-left tabular-nums underline decoration-line-strong decoration-dotted decoration-1 underline-offset-4 hover:decoration-current",
         className,
       )}
     >

@@ -51,14 +51,14 @@ export function DetailTabs(): ReactNode {
       aria-label="Details"
       className={clsx("px-3", open && "min-h-[45dvh] pb-3")}
     >
-      <div className="flex min-h-9 flex-wrap items-start gap-1">
+      <div className="flex min-h-9 flex-wrap items-start sm:gap-1">
         {Object.entries(PANELS).map(([name, { label }]) => (
           <button
             key={name}
             type="button"
             aria-expanded={name === tab}
             onClick={() => changeUrlParams({ tab: name === tab ? null : name })}
-            className="h-7 rounded-md px-2.5 font-medium text-muted hover:bg-line hover:text-ink aria-expanded:bg-accent-soft aria-expanded:text-accent"
+            className="h-7 rounded-md px-2 sm:px-2.5 font-medium text-muted hover:bg-line hover:text-ink aria-expanded:bg-accent-soft aria-expanded:text-accent"
           >
             {label}
             {name === "history" && bench.attempts.length > 0 && ` (${bench.attempts.length})`}

@@ -31,12 +31,15 @@ function Row({ attempt }: { attempt: Attempt }): ReactNode {
         #{id} <Badge tone={isReward ? "accent" : "neutral"}>{attemptLabel(bench, attempt)}</Badge>
         {parent !== null && <span className="ml-1 text-xs text-muted">from #{parent}</span>}
       </th>
-      <td className="w-full min-w-64">
+      <td className="w-full min-w-64 normal-nums">
         <p className={writing.status === "written" ? "line-clamp-2 wrap-anywhere" : "text-bad"}>
           {writing.status === "written" ? writing.rubric : writing.message}
         </p>
         <p className="text-xs text-muted">
-          <CallLink evidence={[{ label: `${name}, writer`, callId: writing.callId }]}>
+          <CallLink
+            className="normal-nums!"
+            evidence={[{ label: `${name}, writer`, callId: writing.callId }]}
+          >
             {writer ?? "By hand"}
           </CallLink>
           {judge && ` · judged by ${judge.model}`} · {origin ?? formatTime(at)}{" "}

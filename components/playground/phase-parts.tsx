@@ -28,8 +28,11 @@ export function Byline({ phase }: { phase: PhaseNumber }): ReactNode {
   if (!attempt?.writer || isEdited(bench, phase) || attempt.writing.status !== "written")
     return null;
   return (
-    <p className="truncate px-3 pb-1.5 text-xs text-muted">
-      <CallLink evidence={[{ label: `Phase ${phase}, writer`, callId: attempt.writing.callId }]}>
+    <p className="flex gap-1 px-3 text-xs/6 whitespace-nowrap text-muted">
+      <CallLink
+        className="truncate normal-nums!"
+        evidence={[{ label: `Phase ${phase}, writer`, callId: attempt.writing.callId }]}
+      >
         By {attempt.writer.split("/").at(-1)}
       </CallLink>
       {attempt.writing.reused && " · reused"}

@@ -75,7 +75,7 @@ export function Toolbar({ label, previous, next }: Neighbours & { label: string 
         variant={activity ? "secondary" : "primary"}
         icon={activity ? Square : Play}
         title={activity ? "Escape" : "Ctrl or ⌘ + Shift + Enter"}
-        className="w-32"
+        className="w-32 max-sm:flex-1"
         onClick={activity ? () => void cancel() : runEpisode}
       >
         {activity ? "Cancel" : "Run episode"}
