@@ -75,11 +75,13 @@ export async function hubFetch(
   const url = new URL(mirrored, endpoint);
   const token = url.origin === new URL(endpoint).origin ? hubToken() : "";
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+  // Next.js replaces the global `fetch` with one that copies each body, and hangs on cancelling one.
+  const { fetch } = await import("undici");
   for (let attempt = 1; ; attempt++) {
-    const response = await fetch(url, { headers, signal }).catch((error) => {
+    const response = (await fetch(url, { headers, signal }).catch((error) => {
       signal?.throwIfAborted();
       throw new HubError(`Cannot reach ${url.host} to load ${id} (${networkCause(error)}).`);
-    });
+    })) as unknown as Response;
     if (response.ok) return response;
     await response.body?.cancel();
     const seconds = secondsToWait(response) ?? attempt / 4;
