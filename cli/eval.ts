@@ -1,3 +1,147 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { prepareFolder, writeRunFolder } from "@/lib/exchange/run-folder";
+import { UserError } from "@/lib/result";
+import { readArguments } from "@/lib/run/arguments";
+import { estimateRun } from "@/lib/run/estimate-run";
+import { executeRun } from "@/lib/run/execute-run";
+import { exportedRollouts } from "@/lib/run/exported-rollouts";
+import { reopenRun } from "@/lib/run/reopen-run";
+import type { Run, RunLimits, RunSpec, Shard } from "@/lib/run/run";
+import { findRunLike, startRun } from "@/lib/run/start-run";
+import { appStore } from "@/lib/store/app-store";
+import type { Store } from "@/lib/store/database";
+import { runObservations } from "@/lib/store/rollouts";
+import { requireRunState } from "@/lib/store/runs";
+import { savedSettings } from "@/lib/store/settings";
+import { type Configurable, withConfigFiles } from "./config-files";
+import { watchEmbeddedModel } from "./embedded-progress";
+import { jsonObject, positiveInteger, resolveModelFlags, withModelFlags } from "./model-flags";
+import { namedDataset } from "./named-dataset";
+import { estimateInWords, progressPrinter, reportOf } from "./run-report";
 
-export function addEvalCommand(_program: Command): void {}
+type Flags = Configurable & {
+  config?: string[];
+  resume?: string | true;
+  shard?: Shard;
+  outputDir?: string;
+  dryRun?: boolean;
+};
+
+function exampleCount(text: string): number {
+  if (/^([1-9]\d{0,11}|-1)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more, or -1 for all.");
+}
+
+function shardFrom(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Write I/N, with I from 1 to N.");
+}
+
+function capsOf(flags: Flags): Pick<RunLimits, "maxCalls" | "maxTokens"> {
+  return { maxCalls: flags.capCalls ?? null, maxTokens: flags.capTokens ?? null };
+}
+
+async function describedRun(
+  store: Store,
+  flags: Flags,
+): Promise<{ spec: RunSpec; limits: RunLimits }> {
+  const given = flags.envArgs ?? {};
+  const method = flags.method ?? ("rubric" in given ? "custom_rubric" : "two_phase");
+  const { args, options } = readArguments(given, method);
+  const { settings, ...connection } = resolveModelFlags(flags, args, savedSettings(store));
+  const { id, name } = await namedDataset(store, args.dataset_name);
+  const spec = {
+    ...{ method, options, settings },
+    dataset: { id, name },
+    split: args.test_split,
+    subset: args.subset ?? null,
+    hardOnly: args.hard_only,
+    numExamples: flags.numExamples ?? 5,
+    rolloutsPerExample: flags.rolloutsPerExample ?? 1,
+    shard: flags.shard ?? null,
+    diagnose: flags.diagnose ?? false,
+    fresh: flags.fresh ?? false,
+  };
+  const judgeMaxConcurrent = args.judge_max_concurrent_requests;
+  return { spec, limits: { ...connection, judgeMaxConcurrent, ...capsOf(flags) } };
+}
+
+/** The run to carry out, new or reopened. Null for a dry run. */
+async function runIdFor(store: Store, flags: Flags): Promise<string | null> {
+  if (typeof flags.resume === "string") {
+    const { spec, limits } = requireRunState(store, flags.resume);
+    if (flags.dryRun) {
+      console.log(estimateInWords(spec, await estimateRun(store, spec)));
+      return null;
+    }
+    const { maxConcurrent = limits.maxConcurrent } = flags;
+    reopenRun(store, flags.resume, { maxConcurrent, ...capsOf(flags) });
+    return flags.resume;
+  }
+  const { spec, limits } = await describedRun(store, flags);
+  const estimate = estimateInWords(spec, await estimateRun(store, spec));
+  console[flags.dryRun ? "log" : "error"](estimate);
+  if (flags.dryRun) return null;
+  const earlier = flags.resume && findRunLike(store, spec);
+  if (flags.resume) {
+    console.error(earlier ? `Resuming run ${earlier}.` : "No run to resume, so this one is new.");
+  }
+  if (!earlier) return startRun(store, spec, { kind: "command" }, limits);
+  reopenRun(store, earlier, limits);
+  return earlier;
+}
+
+/** Throws when the run fell short, and names the failures otherwise. */
+function judgeEnding(store: Store, { id, status, progress, summary }: Run): void {
+  if (status !== "finished") {
+    const why = progress.message ?? "The run was cancelled.";
+    throw new UserError(`${why} What finished is kept: go on with --resume ${id}.`);
+  }
+  if (summary.unscored === 0) return;
+  const first = runObservations(store, id).find((row) => row.cause)?.cause?.message;
+  if (summary.unscored === summary.rollouts) {
+    throw new UserError(`Every rollout is unscored. The first: ${first}`);
+  }
+  console.error(`warning: ${summary.unscored} unscored. The first: ${first}`);
+}
+
+async function evaluate(typed: Flags): Promise<void> {
+  const flags = withConfigFiles(typed.config ?? [], typed);
+  const store = appStore();
+  if (flags.outputDir && !flags.dryRun) prepareFolder(flags.outputDir);
+  const id = await runIdFor(store, flags);
+  if (id === null) return;
+
+  const cancel = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => cancel.abort());
+  const stopWatching = watchEmbeddedModel();
+  const onProgress = progressPrinter(() => requireRunState(store, id).spent);
+  const run = await executeRun(store, id, { signal: cancel.signal, onProgress });
+  stopWatching();
+
+  if (flags.outputDir) await writeRunFolder(flags.outputDir, run, exportedRollouts(store, run));
+  if (run.status === "finished" || run.summary.rollouts > 0) console.log(reportOf(run));
+  judgeEnding(store, run);
+}
+
+export function addEvalCommand(program: Command): void {
+  withModelFlags(program.command("eval").description("score a split's pairs with one method"))
+    .option("-n, --num-examples <n>", "the first n pairs; -1 for all (default: 5)", exampleCount)
+    .option("-r, --rollouts-per-example <n>", "samples of each pair (default: 1)", positiveInteger)
+    .option("-a, --env-args <json>", "the environment's and the method's arguments", jsonObject)
+    .option("--method <name>", "how pairs are scored (default: two_phase)")
+    .option(
+      "--config <file...>",
+      "TOML or JSON files of these settings; later ones, then flags, override",
+    )
+    .option("--diagnose", "also measure transfer to unseen responses, and leakage")
+    .option("--resume [run]", "go on with that run, or the latest with these settings")
+    .option("--fresh", "reuse no stored reply")
+    .option("--shard <I/N>", "only the Ith of N shares of the conversations, from 1", shardFrom)
+    .option("--cap-calls <n>", "stop after this many calls", positiveInteger)
+    .option("--cap-tokens <n>", "stop once this many tokens are spent", positiveInteger)
+    .option("--dry-run", "print the estimate, and call nothing")
+    .option("-o, --output-dir <dir>", "write results.jsonl and metadata.json there")
+    .action(evaluate);
+}

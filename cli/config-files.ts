@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { parse as parseToml } from "smol-toml";
+import { z } from "zod";
+import { messageOf, UserError } from "@/lib/result";
+import type { ModelFlags } from "./model-flags";
+
+/** What a file may set: the flags that describe a run, by their long names. */
+export type Configurable = ModelFlags & {
+  numExamples?: number;
+  rolloutsPerExample?: number;
+  envArgs?: Record<string, unknown>;
+  method?: string;
+  diagnose?: boolean;
+  fresh?: boolean;
+  capCalls?: number;
+  capTokens?: number;
+};
+
+const count = z.number().int().min(1);
+const table = z.record(z.string(), z.unknown());
+
+const configSchema = z
+  .strictObject({
+    model: z.string(),
+    api_base_url: z.string(),
+    api_key_var: z.string(),
+    max_tokens: count,
+    temperature: z.number(),
+    sampling_args: table,
+    max_concurrent: count,
+    grammar: z.boolean(),
+    num_examples: z.union([count, z.literal(-1)]),
+    rollouts_per_example: count,
+    env_args: table,
+    method: z.string(),
+    diagnose: z.boolean(),
+    fresh: z.boolean(),
+    cap_calls: count,
+    cap_tokens: count,
+  })
+  .partial();
+
+function parsed(path: string): unknown {
+  try {
+    const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : parseToml(text);
+  } catch (error) {
+    // The first line alone: the rest quotes the file.
+    const [cause] = messageOf(error).split("\n");
+    throw new UserError(`${path} cannot be read as TOML or JSON: ${cause}`);
+  }
+}
+
+function readConfig(path: string): Configurable {
+  const read = configSchema.safeParse(parsed(path));
+  if (!read.success) {
+    const known = Object.keys(configSchema.shape).join(", ");
+    const problems = read.error.issues.map((issue) =>
+      issue.code === "unrecognized_keys"
+        ? `Unknown setting ${issue.keys.join(", ")}. A file may set ${known}.`
+        : `${issue.path.join(".")}: ${issue.message}.`,
+    );
+    throw new UserError(`${path}: ${problems.join(" ")}`);
+  }
+  const camelCase = (name: string): string =>
+    name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return Object.fromEntries(
+    Object.entries(read.data).map(([name, value]) => [camelCase(name), value]),
+  );
+}
+
+/** Later files override earlier ones, and flags override all. The two tables merge key by key. */
+export function withConfigFiles<Flags extends Configurable>(paths: string[], flags: Flags): Flags {
+  const layers: Configurable[] = [...paths.map(readConfig), flags];
+  return Object.assign({}, ...layers, {
+    envArgs: Object.assign({}, ...layers.map(({ envArgs }) => envArgs)),
+    samplingArgs: Object.assign({}, ...layers.map(({ samplingArgs }) => samplingArgs)),
+  });
+}

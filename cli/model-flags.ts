@@ -1,0 +1,160 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { z } from "zod";
+import { messageOf, UserError } from "@/lib/result";
+import { type EnvironmentArguments, withRewardArguments } from "@/lib/run/arguments";
+import { DEFAULT_LIMITS, type RunLimits } from "@/lib/run/run";
+import { readBaseUrl } from "@/lib/settings/base-url";
+import { endpointChoice, judgeBeside, type ModelChoice } from "@/lib/settings/model-choice";
+import { resolveSettings, type SavedSettings, type Settings } from "@/lib/settings/settings";
+import { judgeNamedIn, type Variables } from "@/lib/settings/variables";
+
+export type ModelFlags = {
+  model?: string;
+  apiBaseUrl?: string;
+  apiKeyVar?: string;
+  maxTokens?: number;
+  temperature?: number;
+  samplingArgs?: Record<string, unknown>;
+  maxConcurrent?: number;
+  grammar?: boolean;
+};
+
+export type ResolvedModels = Pick<RunLimits, "keyVariables" | "maxConcurrent"> & {
+  settings: Settings;
+};
+
+const objectSchema = z.record(z.string(), z.unknown());
+
+const samplingSchema = z.looseObject({
+  temperature: z.number().min(0).max(2).nullish(),
+  top_p: z.number().gt(0).max(1).nullish(),
+  max_tokens: z.number().int().min(1).nullish(),
+  extra_body: objectSchema.nullish(),
+});
+
+export function positiveInteger(text: string): number {
+  if (/^[1-9]\d{0,11}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}
+
+function decimal(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Give a number.");
+}
+
+/** A flag's JSON object, laid over what the same flag gave before. */
+export function jsonObject(text: string, earlier?: object): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}.`);
+  }
+  const read = objectSchema.safeParse(value);
+  if (!read.success) throw new InvalidArgumentError('Give a JSON object, such as {"name": 1}.');
+  return { ...earlier, ...read.data };
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
+    .option("-m, --model <name>", "the writer's model")
+    .option("-b, --api-base-url <url>", "the writer's OpenAI-compatible endpoint")
+    .option("-k, --api-key-var <name>", "the variable that holds that endpoint's key")
+    .option("-t, --max-tokens <n>", "the writer's token limit", positiveInteger)
+    .option("-T, --temperature <t>", "the writer's temperature", decimal)
+    .option("-S, --sampling-args <json>", "the writer's sampling; beats -t and -T", jsonObject)
+    .option("-c, --max-concurrent <n>", "calls in flight (default: 32)", positiveInteger)
+    .option("--grammar", "constrain replies with a grammar (llama.cpp, the embedded model)")
+    .option("--no-grammar", "leave the embedded model's replies unconstrained");
+}
+
+function urlFrom(text: string | undefined, name: string): string | undefined {
+  if (text === undefined) return undefined;
+  const url = readBaseUrl(text);
+  if (!url.ok) throw new UserError(`${name}: ${url.error}`);
+  return url.value;
+}
+
+function withSampling(choice: ModelChoice, given: object, whose: string): ModelChoice {
+  const read = samplingSchema.safeParse(given);
+  if (!read.success) {
+    const [issue] = read.error.issues;
+    throw new UserError(`The ${whose}'s ${issue?.path.join(".")} is not valid: ${issue?.message}.`);
+  }
+  const {
+    temperature = choice.temperature,
+    top_p: topP = choice.topP,
+    max_tokens: maxTokens = choice.maxTokens,
+    extra_body: body,
+    ...extra
+  } = read.data;
+  return { ...choice, temperature, topP, maxTokens, extra: { ...choice.extra, ...extra, ...body } };
+}
+
+function requireVariable(name: string | undefined, flag: string, variables: Variables): void {
+  if (name === undefined || variables[name]) return;
+  // What does not look like a variable's name may be the key itself, so it is not repeated.
+  throw new UserError(
+    /^([A-Z_][A-Z\d_]*|[a-zA-Z_]{1,20})$/.test(name)
+      ? `${flag} names the variable ${name}, which is not set.`
+      : `${flag} takes the name of a variable that is set, and not the key itself.`,
+  );
+}
+
+/** Flags and arguments first, then the saved settings, then the variables. */
+export function resolveModelFlags(
+  flags: ModelFlags,
+  args: EnvironmentArguments,
+  saved: SavedSettings,
+  variables: Variables = process.env,
+): ResolvedModels {
+  const writerUrl = urlFrom(flags.apiBaseUrl, "-b");
+  const judgeUrl = urlFrom(args.judge_base_url, "judge_base_url");
+  const inVariables = judgeNamedIn(variables);
+  const named = {
+    model: args.judge_model ?? inVariables.model,
+    baseUrl: judgeUrl ?? inVariables.baseUrl,
+  };
+  const judged = { ...variables, JUDGE_MODEL: named.model, JUDGE_BASE_URL: named.baseUrl };
+
+  const usual = resolveSettings(saved, judged).writer;
+  const place =
+    writerUrl && writerUrl !== usual.baseUrl
+      ? endpointChoice(writerUrl, undefined, "writer")
+      : usual;
+  const { maxTokens: max_tokens, temperature } = flags;
+  const writer = withSampling(
+    { ...place, model: flags.model ?? place.model, constrain: flags.grammar ?? place.constrain },
+    { max_tokens, temperature, ...flags.samplingArgs },
+    "writer",
+  );
+
+  const kept = saved.judge && (judgeUrl ?? saved.judge.baseUrl) === saved.judge.baseUrl;
+  const base =
+    saved.judge && kept
+      ? { ...saved.judge, model: args.judge_model ?? saved.judge.model }
+      : judgeBeside(writer, named);
+  const judge = withSampling(
+    { ...base, constrain: flags.grammar ?? base.constrain },
+    args.judge_sampling_args ?? {},
+    "judge",
+  );
+
+  requireVariable(flags.apiKeyVar, "-k", variables);
+  requireVariable(args.judge_api_key_var, "judge_api_key_var", variables);
+  // $JUDGE_API_KEY_VAR belongs to $JUDGE_BASE_URL where there is one, and goes to no other host.
+  const isItsEndpoint = inVariables.baseUrl ? inVariables.baseUrl === judge.baseUrl : !kept;
+  const usualVariable = variables.JUDGE_API_KEY_VAR;
+  const judgeVariable =
+    args.judge_api_key_var ??
+    (usualVariable && variables[usualVariable] && isItsEndpoint ? usualVariable : undefined);
+  const shared = judge.baseUrl === writer.baseUrl;
+  return {
+    settings: withRewardArguments(resolveSettings({ ...saved, writer, judge }, variables), args),
+    maxConcurrent: flags.maxConcurrent ?? DEFAULT_LIMITS.maxConcurrent,
+    keyVariables: {
+      writer: flags.apiKeyVar ?? (shared ? judgeVariable : undefined),
+      judge: judgeVariable ?? (shared ? flags.apiKeyVar : undefined),
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { counted } from "@/lib/dataset/counted";
+import { SIGHTS } from "@/lib/methods/description";
+import type { Cost } from "@/lib/run/cost";
+import type { RunEstimate } from "@/lib/run/estimate-run";
+import { judgesHardness, type Run, type RunSpec } from "@/lib/run/run";
+import type { LiveProgress } from "@/lib/run/run-keeper";
+import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+
+const PROGRESS_EVERY_MS = 2000;
+
+const figure = (value: number | null): string =>
+  value === null ? "none" : String(Number(value.toFixed(4)) + 0);
+
+function withInterval(estimate: Estimate | null): string {
+  const interval = estimate?.interval?.map(figure).join(" to ");
+  return figure(estimate?.mean ?? null) + (interval ? `  (95%: ${interval})` : "");
+}
+
+function costInWords({ calls, inputTokens, outputTokens, costUsd }: Cost): string {
+  const price = costUsd === null ? "" : `, $${costUsd.toFixed(4)}`;
+  return `${counted(calls, "call")}, ${counted(inputTokens + outputTokens, "token")}${price}`;
+}
+
+export function estimateInWords(spec: RunSpec, estimate: RunEstimate): string {
+  const { pairs, conversations, calls, inputTokens, outputTokens, inapplicable } = estimate;
+  const tokens = Number((inputTokens + outputTokens).toPrecision(2));
+  return [
+    `${spec.method} on ${counted(pairs, "pair")} in ${counted(conversations, "conversation")} of ${spec.dataset.name}: about ${counted(calls, "call")} and ${counted(tokens, "token")}, less what is reused.`,
+    ...(judgesHardness(spec) ? ["hard_only first judges baselines to find its pairs."] : []),
+    ...(inapplicable
+      ? [`${counted(inapplicable.pairs, "pair")} will be unscored. ${inapplicable.reason}`]
+      : []),
+  ].join("\n");
+}
+
+/** Writes a line to standard error now and then, and at once when a wait begins. */
+export function progressPrinter(spent: () => Cost): (progress: LiveProgress) => void {
+  let shownAt = Date.now();
+  let waitShownAt = 0;
+  return ({ stage, done, total, remainingMs, message }) => {
+    const now = Date.now();
+    if (message && now - waitShownAt >= PROGRESS_EVERY_MS) {
+      waitShownAt = now;
+      console.error(message);
+    }
+    if (now - shownAt < PROGRESS_EVERY_MS || stage === "connecting") return;
+    shownAt = now;
+    const seconds = Math.ceil((remainingMs ?? 0) / 1000);
+    const time = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+    const doing = stage === "scoring" ? `${done} of ${total} rollouts` : "Choosing pairs";
+    console.error(`${doing}, ${costInWords(spent())}${seconds ? `, about ${time} left` : ""}`);
+  };
+}
+
+function caveatsOf({ spec, sees, summary, selection }: Run): string[] {
+  const clusters = summary.accuracy?.clusters ?? MIN_CLUSTERS;
+  return [
+    !SIGHTS[sees].blind && SIGHTS[sees].meaning,
+    clusters < MIN_CLUSTERS && `No intervals: they need ${MIN_CLUSTERS} conversations.`,
+    spec.hardOnly &&
+      "After hard_only, noise alone yields a gain: some pairs were hard only by chance.",
+    selection?.unjudged &&
+      `hard_only left out ${counted(selection.unjudged, "pair")} whose baseline could not be judged.`,
+  ].flatMap((caveat) => caveat || []);
+}
+
+export function reportOf(run: Run): string {
+  const { spec, summary, models } = run;
+  const baseline = spec.settings.baselineModelName;
+  const lines: [string, string][] = [
+    ["run", `${run.id} (${run.status})`],
+    ["method", spec.method],
+    ["dataset", `${spec.dataset.name}, ${spec.split}`],
+    ...Object.entries(models),
+    ["baseline", baseline === null ? "the judge with no rubric" : `stored scores of ${baseline}`],
+    ["rollouts", `${summary.rollouts} in ${counted(summary.conversations, "conversation")}`],
+    ["wins, ties, losses", `${summary.wins}, ${summary.ties}, ${summary.losses}`],
+    ["rubric_missing", String(summary.rubricMissing)],
+    ["unscored", String(summary.unscored)],
+    ["accuracy", withInterval(summary.accuracy)],
+    ["reward", withInterval(summary.reward)],
+    ...Object.entries(summary.metrics).map(([name, mean]): [string, string] => [
+      name,
+      figure(mean),
+    ]),
+    ["needed", costInWords(summary.needed)],
+    ["spent", costInWords(run.spent)],
+  ];
+  const width = Math.max(...lines.map(([name]) => name.length));
+  const table = lines.map(([name, value]) => `${name.padEnd(width)}  ${value}`);
+  return [...table, ...caveatsOf(run).map((caveat) => `note: ${caveat}`)].join("\n");
+}

@@ -1,0 +1,96 @@
+import { setImmediate } from "node:timers/promises";
+import { transcriptOf } from "@/lib/dataset/transcript";
+import { hashOf } from "@/lib/hash";
+import { readyMethod } from "@/lib/methods/method-table";
+import { UserError, valueOrThrow } from "@/lib/result";
+import { sum } from "@/lib/stats/mean";
+import type { Store } from "@/lib/store/database";
+import { judgesHardness, type RunSpec } from "./run";
+import {
+  type Candidate,
+  candidateOf,
+  filteredPairs,
+  firstPairs,
+  PAIRS_PER_TURN,
+  shardOf,
+} from "./select-pairs";
+
+/** Before any reuse of stored replies. Tokens are a rough guess from the texts' lengths. */
+export type RunEstimate = {
+  pairs: number;
+  conversations: number;
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Pairs that lack what the method needs, and will be unscored. */
+  inapplicable: { pairs: number; reason: string } | null;
+};
+
+const CHARACTERS_PER_TOKEN = 4;
+const RUBRIC_TOKENS = 250;
+const JUDGEMENT_TOKENS = 150;
+
+type Sized = Candidate & {
+  responses: string[];
+  promptLength: number;
+  responseLength: number;
+  obstacle: string | null;
+};
+
+/** What a run would take. It makes no call, and throws what would keep the run from starting. */
+export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstimate> {
+  const method = valueOrThrow(readyMethod(spec.method, spec.options));
+  const { baselineModelName, prompts } = spec.settings;
+  const sized: Sized[] = [];
+  for (const pair of firstPairs(filteredPairs(store, spec), spec.numExamples)) {
+    sized.push({
+      ...candidateOf(pair),
+      responses: [hashOf(pair.chosen), hashOf(pair.rejected)],
+      promptLength: transcriptOf(pair.messages).length,
+      responseLength: (pair.chosen.length + pair.rejected.length) / 2,
+      obstacle: method.obstacle({ pair, baselineModelName }),
+    });
+    if (sized.length % PAIRS_PER_TURN === 0) await setImmediate();
+  }
+  const [first] = sized;
+  if (!first) throw new UserError(`No pair of ${spec.dataset.name} passes the filters.`);
+  if (sized.every(({ obstacle }) => obstacle)) {
+    throw new UserError(`${spec.method} cannot run on ${spec.dataset.name}. ${first.obstacle}`);
+  }
+
+  const own = shardOf(sized, spec.shard);
+  const conversations = new Map<string, Sized[]>();
+  for (const pair of own) {
+    const group = conversations.get(pair.conversationId);
+    if (group) group.push(pair);
+    else conversations.set(pair.conversationId, [pair]);
+  }
+  const costs = [...conversations.values()].map((group) => {
+    const pairs = group.filter(({ obstacle }) => !obstacle);
+    const [one] = pairs;
+    if (!one) return { calls: 0, input: 0, output: 0 };
+    const responses = new Set(pairs.flatMap((pair) => pair.responses)).size;
+    const calls = method.estimate({ responses, pairs: pairs.length, baselineModelName });
+    const judge = calls.judge + (judgesHardness(spec) ? responses : 0);
+    const read = (length: number): number =>
+      (length + one.promptLength) / CHARACTERS_PER_TOKEN + RUBRIC_TOKENS;
+    return {
+      calls: calls.writer + judge,
+      input:
+        calls.writer * read(prompts.writer.length) +
+        judge * read(prompts.judge.length + one.responseLength),
+      output: calls.writer * RUBRIC_TOKENS + judge * JUDGEMENT_TOKENS,
+    };
+  });
+  const total = (field: keyof (typeof costs)[number]): number =>
+    Math.round(sum(costs.map((cost) => cost[field])) * spec.rolloutsPerExample);
+  const reasons = own.flatMap(({ obstacle }) => obstacle ?? []);
+  return {
+    pairs: own.length,
+    conversations: conversations.size,
+    calls: total("calls"),
+    inputTokens: total("input"),
+    outputTokens: total("output"),
+    inapplicable: reasons[0] ? { pairs: reasons.length, reason: reasons[0] } : null,
+  };
+}

@@ -1,0 +1,120 @@
+import type { Pair } from "@/lib/dataset/pair";
+import { readyMethod } from "@/lib/methods/method-table";
+import { messageOf, UserError, valueOrThrow } from "@/lib/result";
+import type { Store } from "@/lib/store/database";
+import { conversationPairs } from "@/lib/store/pairs";
+import { requirePair } from "@/lib/store/require-pair";
+import { runObservations } from "@/lib/store/rollouts";
+import { chargedCallLog } from "@/lib/store/run-owner";
+import { changeHeading, requireRun, requireRunState, runPairIds } from "@/lib/store/runs";
+import { CallGate } from "./call-gate";
+import { choosePairs } from "./choose-pairs";
+import { connectRun, rolesOf } from "./connect-run";
+import type { Run, RunHeading } from "./run";
+import { type LiveProgress, RunKeeper } from "./run-keeper";
+import { type Job, type Scoring, scoreRollout } from "./score-rollout";
+import { workThrough } from "./work-through";
+
+/** The embedded model answers one call at a time, and a longer queue only delays the results. */
+const EMBEDDED_CONCURRENCY = 6;
+
+export type ExecuteOptions = {
+  signal?: AbortSignal;
+  /** Called a few times a second. */
+  onProgress?: (progress: LiveProgress) => void;
+  /** The run shows as queued until this settles. */
+  after?: Promise<unknown>;
+};
+
+type Execution = { keeper: RunKeeper; gate: CallGate; signal: AbortSignal };
+
+function* jobsOf(store: Store, ids: string[], rollouts: number, done: Set<string>): Generator<Job> {
+  let siblings: Pair[] = [];
+  for (const id of ids) {
+    for (let rollout = 0; rollout < rollouts; rollout++) {
+      if (done.has(`${id}/${rollout}`)) continue;
+      const known = siblings.find((sibling) => sibling.id === id);
+      const pair = known ?? requirePair(store, id);
+      if (!known) siblings = conversationPairs(store, pair);
+      yield { pair, siblings, rollout };
+    }
+  }
+}
+
+async function scoreAll(
+  store: Store,
+  run: RunHeading,
+  { keeper, gate, signal }: Execution,
+): Promise<void> {
+  const method = valueOrThrow(readyMethod(run.spec.method, run.spec.options));
+  const log = chargedCallLog(store, run.id);
+  const connected = await connectRun(run, method, { log, gate, signal });
+  for (const role of rolesOf(method, run.spec)) {
+    const [before, now] = [run.models[role], connected.models[role]];
+    if (before === undefined || before === now) continue;
+    throw new UserError(`The ${role} was ${before} and is now ${now}. Start a new run.`);
+  }
+  changeHeading(store, run.id, { models: connected.models });
+
+  const onWait: Scoring["onWait"] = (wait) => keeper.noteWait(wait);
+  const scoring = { run, method, models: connected, signal, onWait };
+  keeper.stage = "selecting";
+  const ids = runPairIds(store, run.id) ?? (await choosePairs(store, scoring, gate));
+  if (!ids) return;
+
+  const { rolloutsPerExample } = run.spec;
+  const done = new Set(runObservations(store, run.id).map((row) => `${row.pairId}/${row.rollout}`));
+  keeper.beginScoring(done.size, ids.length * rolloutsPerExample);
+  await workThrough(jobsOf(store, ids, rolloutsPerExample, done), gate, async (job) => {
+    const record = await scoreRollout(job, scoring);
+    if (record) keeper.add(record);
+  });
+}
+
+function concurrencyOf({ spec: { settings }, limits }: RunHeading): number {
+  const isEmbedded = settings.writer.preset === "embedded" && settings.judge.preset === "embedded";
+  return Math.min(limits.maxConcurrent, isEmbedded ? EMBEDDED_CONCURRENCY : Infinity);
+}
+
+/**
+ * Scores whatever the run still lacks, and gives the run as it ended. A fault is not thrown: the
+ * run is `stopped`, and `progress.message` says why.
+ */
+export async function executeRun(
+  store: Store,
+  id: string,
+  { signal, onProgress, after }: ExecuteOptions = {},
+): Promise<Run> {
+  const run = requireRunState(store, id);
+  const calls = new AbortController();
+  const gate = new CallGate({ ...run.limits, maxConcurrent: concurrencyOf(run) }, () =>
+    calls.abort(),
+  );
+  const ended = new Promise((resolve) => calls.signal.addEventListener("abort", resolve));
+  const onEnd = (): void => {
+    gate.close("The run ended.");
+    calls.abort();
+  };
+  const keeper = new RunKeeper(store, run, { onEnd, onProgress });
+  const cancel = (): void => keeper.end("cancelled", null);
+  signal?.addEventListener("abort", cancel);
+  if (signal?.aborted) cancel();
+
+  try {
+    await Promise.race([after?.catch(() => {}), ended]);
+    if (!keeper.ending) {
+      keeper.begin();
+      await scoreAll(store, run, { keeper, gate, signal: calls.signal });
+    }
+  } catch (error) {
+    keeper.end("stopped", messageOf(error));
+  }
+  signal?.removeEventListener("abort", cancel);
+  const { status, message } = keeper.isComplete
+    ? ({ status: "finished", message: null } as const)
+    : (keeper.ending ?? { status: "stopped", message: gate.stopReason });
+  keeper.release(status, message);
+  const stored = requireRun(store, id);
+  // Another process may own the run by now, and the caller asks how it ended here.
+  return { ...stored, status, progress: { ...stored.progress, message } };
+}

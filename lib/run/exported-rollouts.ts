@@ -1,0 +1,39 @@
+import type { Pair } from "@/lib/dataset/pair";
+import { writerChat } from "@/lib/episode/writer-chat";
+import type { ExportedRollout } from "@/lib/exchange/result-line";
+import type { Writing } from "@/lib/rubric/write-rubric";
+import type { Store } from "@/lib/store/database";
+import { getPair } from "@/lib/store/pairs";
+import { getRollout, runObservations } from "@/lib/store/rollouts";
+import type { RolloutEvidence } from "./rollout";
+import type { Run } from "./run";
+
+type Chat = Pick<ExportedRollout, "prompt" | "completion">;
+
+function said(writing: Writing | undefined): NonNullable<Chat["completion"]> {
+  return writing && writing.status !== "failed" && writing.callId !== null
+    ? [{ role: "assistant", content: writing.reply }]
+    : [];
+}
+
+/** The writer's chat where the method had one like the playground's, else the conversation. */
+function chatOf({ spec }: Run, pair: Pair | undefined, evidence: RolloutEvidence | null): Chat {
+  const { episode, phase = episode?.phase1 } = evidence ?? {};
+  const completion = [
+    ...said(phase?.writing),
+    ...(episode?.feedback ? [{ role: "user", content: episode.feedback }] : []),
+    ...said(episode?.phase2?.writing),
+  ];
+  if (!pair) return { prompt: null, completion };
+  const template = spec.settings.prompts.writer;
+  const prompt = phase?.writing.callId ? writerChat(template, pair.messages, []) : pair.messages;
+  return { prompt, completion };
+}
+
+/** In split order, with the long texts read one rollout at a time. */
+export function* exportedRollouts(store: Store, run: Run): Generator<ExportedRollout> {
+  for (const row of runObservations(store, run.id)) {
+    const evidence = getRollout(store, run.id, row)?.evidence ?? null;
+    yield { row, ...chatOf(run, getPair(store, row.pairId), evidence) };
+  }
+}

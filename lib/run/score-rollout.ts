@@ -1,0 +1,36 @@
+import type { Pair } from "@/lib/dataset/pair";
+import type { JudgeOptions } from "@/lib/judge/judge-response";
+import type { ReadyMethod } from "@/lib/methods/method";
+import { metered, type RunCast } from "./connect-run";
+import { wasCancelled } from "./cost";
+import { freshBaselineMetrics } from "./hard-pairs";
+import { type RoleCall, type RolloutRecord, recordOf } from "./rollout";
+import { drawOf, judgesHardness, type RunHeading } from "./run";
+
+export type Job = { pair: Pair; siblings: Pair[]; rollout: number };
+
+export type Scoring = Omit<JudgeOptions, "draw"> & {
+  run: RunHeading;
+  method: ReadyMethod;
+  models: RunCast;
+};
+
+/** Null when the run's stop cut a call short: that rollout is not done, and has not failed. */
+export async function scoreRollout(
+  { pair, siblings, rollout }: Job,
+  { run, method, models, signal, onWait }: Scoring,
+): Promise<RolloutRecord | null> {
+  const startedAt = Date.now();
+  const calls: RoleCall[] = [];
+  const { cast, panel } = metered(models, calls);
+  const { runSetting, parseFailureReward, baselineModelName } = run.spec.settings;
+  const options = { draw: drawOf(run, rollout), signal, onWait };
+  const rule = { runSetting, parseFailureReward };
+  const [result, afresh] = await Promise.all([
+    method.score({ pair, siblings, cast, panel, rule, baselineModelName, ...options }),
+    judgesHardness(run.spec) ? freshBaselineMetrics(cast.judge, pair, options) : {},
+  ]);
+  if (calls.some(({ call }) => wasCancelled(call))) return null;
+  const metrics = { ...result.metrics, ...afresh };
+  return recordOf(pair, { ...result, metrics }, { rollout, calls, startedAt });
+}

@@ -1,0 +1,55 @@
+import type { Pair } from "@/lib/dataset/pair";
+import { hashOf } from "@/lib/hash";
+import { UserError } from "@/lib/result";
+import type { Store } from "@/lib/store/database";
+import { requireDataset } from "@/lib/store/datasets";
+import { iteratePairs } from "@/lib/store/pairs";
+import type { RunSpec, Shard } from "./run";
+
+/** A pass over a large split lets the server answer after this many. */
+export const PAIRS_PER_TURN = 500;
+
+/** All that choosing among pairs needs to keep of one. */
+export type Candidate = Pick<Pair, "id" | "conversationId" | "position">;
+
+export function candidateOf({ id, conversationId, position }: Pair): Candidate {
+  return { id, conversationId, position };
+}
+
+/** The pairs that pass every filter that needs no call, in split order. */
+export function filteredPairs(store: Store, spec: RunSpec): Generator<Pair> {
+  const { dataset } = requireDataset(store, spec.dataset.id);
+  const baseline = spec.settings.baselineModelName;
+  if (baseline !== null && !dataset.baselines.includes(baseline)) {
+    const has = dataset.baselines.join(", ") || "none";
+    throw new UserError(`${dataset.name} has no stored baseline "${baseline}". It has: ${has}.`);
+  }
+  return iteratePairs(store, {
+    dataset: dataset.id,
+    split: spec.split,
+    subset: spec.subset ?? undefined,
+    ...(spec.hardOnly && baseline !== null && { hardOnly: true, baseline }),
+  });
+}
+
+export function* firstPairs(pairs: Iterable<Pair>, count: number): Generator<Pair> {
+  let taken = 0;
+  for (const pair of pairs) {
+    if (count >= 0 && taken++ >= count) return;
+    yield pair;
+  }
+}
+
+/** Deals the conversations out in turn, so that a conversation's calls are shared in one shard. */
+export function shardOf<Item extends Candidate>(items: Item[], shard: Shard | null): Item[] {
+  if (!shard) return items;
+  const turns = new Map<string, number>();
+  return items.filter(({ conversationId }) => {
+    if (!turns.has(conversationId)) turns.set(conversationId, turns.size % shard.count);
+    return turns.get(conversationId) === shard.index - 1;
+  });
+}
+
+export function selectionKeyOf(unsharded: Candidate[]): string {
+  return hashOf(unsharded.map(({ id }) => id));
+}

@@ -1,0 +1,48 @@
+import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { readyMethod } from "@/lib/methods/method-table";
+import { valueOrThrow } from "@/lib/result";
+import type { Store } from "@/lib/store/database";
+import { insertRun, listRunStates } from "@/lib/store/runs";
+import { DEFAULT_LIMITS, type RunLimits, type RunOrigin, type RunSpec } from "./run";
+
+export function newRunId(): string {
+  return randomBytes(4).toString("hex");
+}
+
+/** As the store gives it back: plain JSON, with the method's defaults filled in. */
+function storedForm(spec: RunSpec): RunSpec {
+  const { options } = valueOrThrow(readyMethod(spec.method, spec.options));
+  return JSON.parse(JSON.stringify({ ...spec, options }));
+}
+
+/** Stores a run for `executeRun`, and gives its id. `estimateRun` says whether it can work. */
+export function startRun(
+  store: Store,
+  spec: RunSpec,
+  origin: RunOrigin,
+  limits: RunLimits = DEFAULT_LIMITS,
+): string {
+  const { sees } = valueOrThrow(readyMethod(spec.method, spec.options));
+  const id = newRunId();
+  const unknown = { models: {}, selection: null };
+  insertRun(store, {
+    ...{ id, spec: storedForm(spec), sees, limits, origin, createdAt: Date.now() },
+    ...unknown,
+  });
+  return id;
+}
+
+/** A run that was made elsewhere has no calls here to go on from. */
+export function isResumable({ kind }: RunOrigin): boolean {
+  return kind !== "merge" && kind !== "recording";
+}
+
+/** The id of the latest run with this very configuration. */
+export function findRunLike(store: Store, spec: RunSpec): string | undefined {
+  const unnamed = ({ dataset, ...rest }: RunSpec): unknown => [dataset.id, rest];
+  const wanted = unnamed(storedForm(spec));
+  return listRunStates(store).find(
+    (run) => isResumable(run.origin) && isDeepStrictEqual(unnamed(run.spec), wanted),
+  )?.id;
+}

@@ -1,0 +1,81 @@
+import { type Cost, NO_COST } from "@/lib/run/cost";
+import type { CallUse, RolloutRecord, RolloutRow } from "@/lib/run/rollout";
+import type { Store } from "./database";
+
+export type RolloutPlace = Pick<RolloutRow, "position" | "rollout">;
+
+/** The key of the run whose id is bound first. */
+export const RUN_KEY = "(SELECT key FROM runs WHERE id = ?1)";
+
+/** A rollout that is already there stays as it is. */
+export function saveRollouts(store: Store, runId: string, records: RolloutRecord[]): void {
+  store.transaction(() => {
+    for (const { row, evidence, uses } of records) {
+      const { changes, lastInsertRowid: key } = store.run(
+        `INSERT OR IGNORE INTO rollouts (run, position, rollout, row) VALUES (${RUN_KEY}, ?, ?, ?)`,
+        runId,
+        row.position,
+        row.rollout,
+        JSON.stringify(row),
+      );
+      if (changes === 0 || !evidence) continue;
+      store.run("INSERT INTO rollout_evidence VALUES (?, ?)", key, JSON.stringify(evidence));
+      store.run(
+        `INSERT INTO rollout_calls SELECT ?, key, value ->> 'callId', value ->> 'role',
+           value ->> 'inputTokens', value ->> 'outputTokens', value ->> 'costUsd' FROM json_each(?)`,
+        key,
+        JSON.stringify(uses),
+      );
+    }
+  });
+}
+
+/** Every rollout's numbers, in split order. */
+export function runObservations(store: Store, runId: string): RolloutRow[] {
+  return store
+    .all<{ row: string }>(
+      `SELECT row FROM rollouts WHERE run = ${RUN_KEY} ORDER BY position, rollout`,
+      runId,
+    )
+    .map(({ row }) => JSON.parse(row));
+}
+
+export function getRollout(
+  store: Store,
+  runId: string,
+  { position, rollout }: RolloutPlace,
+): RolloutRecord | undefined {
+  const found = store.get<{ key: number; row: string; evidence: string | null }>(
+    `SELECT key, row, evidence FROM rollouts LEFT JOIN rollout_evidence AS e ON e.rollout = key
+     WHERE run = ${RUN_KEY} AND position = ? AND rollouts.rollout = ?`,
+    runId,
+    position,
+    rollout,
+  );
+  if (!found) return undefined;
+  const uses = store.all<CallUse>(
+    `SELECT call_id AS callId, role, input_tokens AS inputTokens, output_tokens AS outputTokens,
+       cost_usd AS costUsd FROM rollout_calls WHERE rollout = ? ORDER BY ordinal`,
+    found.key,
+  );
+  return { row: JSON.parse(found.row), evidence: JSON.parse(found.evidence ?? "null"), uses };
+}
+
+export function forgetRollouts(store: Store, runId: string, places: RolloutPlace[]): void {
+  const sql = `DELETE FROM rollouts WHERE run = ${RUN_KEY} AND position = ? AND rollout = ?`;
+  store.transaction(() => {
+    for (const { position, rollout } of places) store.run(sql, runId, position, rollout);
+  });
+}
+
+/** A call that several rollouts share counts once. */
+export function neededCost(store: Store, runId: string): Cost {
+  const cost = store.get<Cost>(
+    `SELECT count(*) AS calls, total(input_tokens) AS inputTokens,
+       total(output_tokens) AS outputTokens, sum(cost_usd) AS costUsd
+     FROM (SELECT DISTINCT call_id, input_tokens, output_tokens, cost_usd
+       FROM rollouts JOIN rollout_calls AS c ON c.rollout = key WHERE run = ${RUN_KEY})`,
+    runId,
+  );
+  return cost ?? NO_COST;
+}

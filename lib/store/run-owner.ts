@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import type { CallLog } from "@/lib/model/call-log";
+import { costOf, wasCancelled } from "@/lib/run/cost";
+import type { RunProgress, RunStatus } from "@/lib/run/run";
+import { storedCallLog } from "./calls";
+import type { Store } from "./database";
+import { RUN_KEY } from "./rollouts";
+import { currentSummary } from "./runs";
+
+/**
+ * The store is how processes talk about a run. Whoever claimed it last owns it, and an owner learns
+ * at its next beat that the run was cancelled, deleted or taken over.
+ */
+export type Claim = { runId: string; owner: string };
+
+const OWNED = `run = ${RUN_KEY} AND owner = ?2`;
+
+export function claimRun(store: Store, runId: string): Claim {
+  const owner = randomUUID();
+  store.transaction(() => {
+    const sql = `UPDATE run_states SET owner = ?2, status = 'running', beat_at = ?3 WHERE run = ${RUN_KEY}`;
+    store.run(sql, runId, owner, Date.now());
+    store.run("UPDATE runs SET summary = NULL WHERE id = ?", runId);
+  });
+  return { runId, owner };
+}
+
+/** Shows that the owner is alive, and says how its run stands. */
+export function beat(
+  store: Store,
+  { runId, owner }: Claim,
+  progress: RunProgress,
+): "running" | "cancelled" | "lost" {
+  const sql = `UPDATE run_states SET beat_at = ?3, progress = ?4 WHERE ${OWNED} RETURNING status`;
+  const row = store.get<{ status: RunStatus }>(
+    sql,
+    ...[runId, owner, Date.now(), JSON.stringify(progress)],
+  );
+  if (!row) return "lost";
+  return row.status === "running" ? "running" : "cancelled";
+}
+
+export function releaseRun(store: Store, { runId, owner }: Claim, status: RunStatus): void {
+  const summary = JSON.stringify(currentSummary(store, runId));
+  store.transaction(() => {
+    const sql = `UPDATE run_states SET owner = NULL, status = ?3 WHERE ${OWNED}`;
+    if (store.run(sql, runId, owner, status).changes === 0) return;
+    store.run("UPDATE runs SET summary = ? WHERE id = ?", summary, runId);
+  });
+}
+
+/** Works on a run of any process. */
+export function cancelRun(store: Store, runId: string): void {
+  const sql = `UPDATE run_states SET status = 'cancelled' WHERE run = ${RUN_KEY} AND status = 'running'`;
+  store.run(sql, runId);
+}
+
+/** The call log, with each call charged to the run as it is saved, so a kill loses no count. */
+export function chargedCallLog(store: Store, runId: string): CallLog {
+  const log = storedCallLog(store);
+  return {
+    findUsable: log.findUsable,
+    append(key, call, usable) {
+      const { inputTokens, outputTokens, costUsd } = costOf(call);
+      store.transaction(() => {
+        log.append(key, call, usable);
+        if (wasCancelled(call)) return;
+        store.run(
+          `UPDATE run_states SET calls = calls + 1, input_tokens = input_tokens + ?2,
+             output_tokens = output_tokens + ?3, cost_usd = coalesce(cost_usd + ?4, cost_usd, ?4)
+           WHERE run = ${RUN_KEY}`,
+          ...[runId, inputTokens, outputTokens, costUsd],
+        );
+      });
+    },
+  };
+}

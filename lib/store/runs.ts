@@ -1,0 +1,114 @@
+import { UserError } from "@/lib/result";
+import { type Cost, NO_COST } from "@/lib/run/cost";
+import type { Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
+import { type RunSummary, summarise } from "@/lib/run/summary";
+import type { Store } from "./database";
+import { neededCost, RUN_KEY, runObservations } from "./rollouts";
+
+/** A running run that has not been heard from for this long has lost its process. */
+const SILENCE_MS = 10_000;
+
+const NOT_BEGUN: RunProgress = { stage: "queued", elapsedMs: 0, remainingMs: null, message: null };
+
+/** All of a run but its summary, which takes a pass over the rollouts while the run goes on. */
+export type RunState = Omit<Run, "summary">;
+
+type Row = Cost & {
+  heading: string;
+  summary: string | null;
+  status: RunStatus;
+  beatAt: number;
+  progress: string;
+};
+
+const SELECT = `SELECT heading, summary, status, beat_at AS beatAt, progress, calls,
+  input_tokens AS inputTokens, output_tokens AS outputTokens, cost_usd AS costUsd
+  FROM runs JOIN run_states ON run = key`;
+
+function stateOf({ heading, summary: _kept, status, beatAt, progress, ...spent }: Row): RunState {
+  const isSilent = status === "running" && Date.now() - beatAt > SILENCE_MS;
+  return {
+    ...JSON.parse(heading),
+    status: isSilent ? "interrupted" : status,
+    progress: JSON.parse(progress),
+    spent,
+  };
+}
+
+export function currentSummary(store: Store, id: string): RunSummary {
+  return summarise(runObservations(store, id), neededCost(store, id));
+}
+
+function runOf(store: Store, row: Row): Run {
+  const state = stateOf(row);
+  const summary = row.summary ? JSON.parse(row.summary) : currentSummary(store, state.id);
+  return { ...state, summary };
+}
+
+function requireRow(store: Store, id: string): Row {
+  const row = store.get<Row>(`${SELECT} WHERE id = ?`, id);
+  if (!row) throw new UserError(`There is no run "${id}". It may have been deleted.`);
+  return row;
+}
+
+export function requireRun(store: Store, id: string): Run {
+  return runOf(store, requireRow(store, id));
+}
+
+export function requireRunState(store: Store, id: string): RunState {
+  return stateOf(requireRow(store, id));
+}
+
+/** Newest first. */
+export function listRuns(store: Store): Run[] {
+  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map((row) => runOf(store, row));
+}
+
+/** Newest first. */
+export function listRunStates(store: Store): RunState[] {
+  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map(stateOf);
+}
+
+export function hasRun(store: Store, id: string): boolean {
+  return store.get("SELECT 1 FROM runs WHERE id = ?", id) !== undefined;
+}
+
+/** With no more than a heading, the run is one that is about to begin. */
+export function insertRun(store: Store, run: RunHeading & Partial<Run>): void {
+  const { status = "running", progress = NOT_BEGUN, spent = NO_COST, summary, ...heading } = run;
+  store.transaction(() => {
+    const { lastInsertRowid: key } = store.run(
+      "INSERT INTO runs (id, heading, summary) VALUES (?, ?, ?)",
+      run.id,
+      JSON.stringify(heading),
+      summary ? JSON.stringify(summary) : null,
+    );
+    store.run(
+      "INSERT INTO run_states VALUES (?, ?, NULL, ?, ?, ?, ?, ?, ?)",
+      ...[key, status, Date.now(), JSON.stringify(progress)],
+      ...[spent.calls, spent.inputTokens, spent.outputTokens, spent.costUsd],
+    );
+  });
+}
+
+export function changeHeading(store: Store, id: string, change: Partial<RunHeading>): void {
+  store.transaction(() => {
+    const heading = { ...JSON.parse(requireRow(store, id).heading), ...change };
+    store.run("UPDATE runs SET heading = ? WHERE id = ?", JSON.stringify(heading), id);
+  });
+}
+
+export function saveRunPairs(store: Store, id: string, pairIds: string[]): void {
+  store.run(`INSERT OR REPLACE INTO run_pairs VALUES (${RUN_KEY}, ?)`, id, JSON.stringify(pairIds));
+}
+
+export function runPairIds(store: Store, id: string): string[] | undefined {
+  const sql = `SELECT pair_ids AS ids FROM run_pairs WHERE run = ${RUN_KEY}`;
+  const row = store.get<{ ids: string }>(sql, id);
+  return row && JSON.parse(row.ids);
+}
+
+/** Its calls stay in the call log, where other runs may share them. */
+export function deleteRun(store: Store, id: string): void {
+  store.run("DELETE FROM runs WHERE id = ?", id);
+}
