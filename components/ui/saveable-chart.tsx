@@ -1,0 +1,60 @@
+import { useMutation } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { Download } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { Button } from "./button";
+import type { ChartCaption } from "./chart-image";
+import { Notice } from "./notice";
+
+const FORMATS = ["svg", "png"] as const;
+
+type Props = ChartCaption & {
+  /** Keeps the title for the saved file alone, when a card already shows it. */
+  hideTitle?: boolean;
+  className?: string;
+  /** One Recharts chart, with no `<Legend>`: that one is HTML, and a picture cannot hold it. */
+  children: ReactNode;
+};
+
+/** A chart with its title, note and legend, which saves as an SVG or PNG file that stands alone. */
+export function SaveableChart({ hideTitle, className, children, ...caption }: Props): ReactNode {
+  const figure = useRef<HTMLElement>(null);
+  const save = useMutation({
+    mutationFn: async (format: (typeof FORMATS)[number]) => {
+      const chart = figure.current?.querySelector<SVGSVGElement>(".recharts-wrapper > svg");
+      if (!chart) throw new Error("The chart has not been drawn yet. Try again in a moment.");
+      const { saveChart } = await import("./chart-image");
+      await saveChart(chart, caption, format);
+    },
+  });
+  const { title, note, legend = [] } = caption;
+  return (
+    <figure ref={figure} aria-label={title} className={clsx("min-w-0", className)}>
+      <figcaption className="flex flex-wrap items-center gap-x-3 text-xs">
+        {!hideTitle && <span className="font-medium">{title}</span>}
+        {legend.map(({ label, color }) => (
+          <span key={label} className="flex items-center gap-1.5 text-muted">
+            <span className="size-2.5 shrink-0 rounded-xs" style={{ background: color }} />
+            {label}
+          </span>
+        ))}
+        <span className="ml-auto flex">
+          {FORMATS.map((format) => (
+            <Button
+              key={format}
+              variant="quiet"
+              icon={Download}
+              aria-label={`Save as ${format.toUpperCase()}`}
+              onClick={() => save.mutate(format)}
+            >
+              {format.toUpperCase()}
+            </Button>
+          ))}
+        </span>
+      </figcaption>
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      {children}
+      {note && <p className="mt-1 text-xs text-muted">{note}</p>}
+    </figure>
+  );
+}
