@@ -1,7 +1,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
 import { changeUrlParams } from "@/components/data/use-url-params";
@@ -14,6 +14,7 @@ import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 
 const PAGE_SIZE = 20;
+const FIRST_PAIRS = 12;
 const COLUMNS =
   "grid grid-cols-[3.25rem_minmax(0,1fr)_minmax(0,1fr)] gap-x-3 px-3 sm:grid-cols-[3.25rem_minmax(0,1fr)_minmax(0,1fr)_auto]";
 
@@ -39,6 +40,22 @@ function PairRow({ pair }: { pair: ListedPair }): ReactNode {
         </span>
       )}
     </button>
+  );
+}
+
+function PairRows({ pairs }: { pairs: ListedPair[] }): ReactNode {
+  const [shown, setShown] = useState(FIRST_PAIRS);
+  return (
+    <>
+      {pairs.slice(0, shown).map((pair) => (
+        <PairRow key={pair.id} pair={pair} />
+      ))}
+      {pairs.length > shown && (
+        <Button variant="quiet" className="mx-1 self-start" onClick={() => setShown(shown * 10)}>
+          Show more of its {formatCount(pairs.length, "pair")}
+        </Button>
+      )}
+    </>
   );
 }
 
@@ -68,9 +85,7 @@ function Rows({
               {turns > 1 && <Badge>{turns} turns</Badge>}
               {showSplits && <Badge>{split}</Badge>}
             </div>
-            {pairs.map((pair) => (
-              <PairRow key={pair.id} pair={pair} />
-            ))}
+            <PairRows pairs={pairs} />
           </li>
         ))}
       </ul>

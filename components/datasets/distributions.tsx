@@ -31,14 +31,16 @@ function Histogram({ title, marks, series, onPick }: ChartProps): ReactNode {
       data={marks}
       className="h-32 w-full"
       barGap={0}
-      margin={{ top: 6, right: 4 }}
+      margin={{ top: 8, right: 4 }}
     >
       <CartesianGrid {...GRID} vertical={false} />
-      <XAxis {...AXIS} dataKey="tick" height={20} minTickGap={12} />
+      <XAxis {...AXIS} dataKey="tick" height={20} interval="equidistantPreserveStart" />
       <YAxis
         {...AXIS}
         width="auto"
         allowDecimals={false}
+        tickCount={3}
+        interval={0}
         axisLine={false}
         tickFormatter={(count) => formatNumber(count)}
       />
@@ -93,7 +95,7 @@ export function Distributions({
   return (
     <div className="flex flex-col gap-4 md:flex-row">
       <Card
-        title="Response length"
+        title="Response length in characters"
         className="flex-3"
         actions={
           <>
@@ -109,9 +111,9 @@ export function Distributions({
           onPick={onPick}
         />
         <p className="text-xs text-muted">
-          In characters. The longer response is the chosen one in {formatNumber(data.chosenLonger)}{" "}
-          of {formatCount(data.pairs, "pair")} ({formatPercent(data.chosenLonger / data.pairs)});
-          equal lengths: {formatNumber(data.sameLength)}.
+          The chosen response is longer in {formatNumber(data.chosenLonger)} of{" "}
+          {formatCount(data.pairs, "pair")} ({formatPercent(data.chosenLonger / data.pairs)})
+          {data.sameLength > 0 && `, and as long in ${formatNumber(data.sameLength)}`}.
         </p>
       </Card>
       {difficulties.length > 0 && (
@@ -122,9 +124,7 @@ export function Distributions({
             series={{ Pairs: "var(--accent)" }}
             onPick={onPick}
           />
-          <p className="text-xs text-muted">
-            Higher where the preference is less clear. Click a bar for its pairs.
-          </p>
+          <p className="text-xs text-muted">Higher where the preference is less clear.</p>
         </Card>
       )}
     </div>

@@ -9,7 +9,7 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
           value && (
             <div key={name} className="min-w-0">
               <dt className="text-xs text-muted">{name}</dt>
-              <dd className="tabular-nums wrap-anywhere">{value}</dd>
+              <dd className="wrap-anywhere">{value}</dd>
             </div>
           ),
       )}

@@ -142,7 +142,7 @@ export function PairFilters({ filter, onChange, inRow = false }: Props): ReactNo
       aria-label="Filters"
       className={clsx(
         "flex",
-        inRow ? "flex-wrap items-center gap-x-4 gap-y-2" : "flex-col gap-1.5",
+        inRow ? "flex-wrap items-center gap-x-3 gap-y-2" : "flex-col gap-1.5",
       )}
     >
       {!inRow && (
@@ -164,8 +164,8 @@ export function PairFilters({ filter, onChange, inRow = false }: Props): ReactNo
         aria-label="Search"
         type="search"
         maxLength={500}
-        placeholder="Search prompts and responses"
-        className={clsx(inRow && "flex-1 basis-56")}
+        placeholder="Search all the text"
+        className={clsx(inRow && "flex-1 basis-40")}
         value={filter.search ?? ""}
         onSettle={(search) => part.change({ search: search || undefined })}
       />

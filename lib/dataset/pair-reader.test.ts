@@ -111,6 +111,22 @@ test("messages that pandas printed into a cell are read, and JSON in a response 
   expect(texts).toEqual([["It's\n\xa0} {", "Sky?", '["a", "b"]', '{"x": 1}']]);
 });
 
+test("roles are read however they are typed, and `input` is not added to a whole prompt", async () => {
+  const row = {
+    prompt: "Sky?",
+    input: "Sky?",
+    chosen: { from: " GPT.", value: "Blue" },
+    rejected: BAD,
+  };
+  expect((await readContent(jsonLines(row))).texts).toEqual([["Sky?", "Blue", "Green"]]);
+});
+
+test("unknown names beside pandas' unnamed index column are still the header", async () => {
+  const mapping = { prompt: "q", chosen: "good", rejected: "bad" };
+  const { texts } = await readContent(",q,good,bad\n0,Q,a,b\n1,R,c,d\n", { mapping });
+  expect(texts.join(" ")).toBe("Q,a,b R,c,d");
+});
+
 const winners = (names, ...labels) =>
   `prompt,${names}\n${labels.map((label) => `Q,x,y,${label}\n`).join("")}`;
 

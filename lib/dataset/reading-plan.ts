@@ -100,7 +100,7 @@ export async function planReading(
       .slice(0, 60)
       .join(", ");
     const text = `${problem} The columns are: ${listed}.`;
-    return { ...plan, mapping, layout: "Unknown", question: { about: "columns", text } };
+    return { ...plan, mapping, layout: "Unknown layout", question: { about: "columns", text } };
   };
   const problem = columnProblem(survey, mapping, choices.mapping);
   if (problem) return askForColumns(problem);

@@ -5,6 +5,9 @@ import type { Store } from "./database";
 import { keyRange } from "./schema/datasets";
 import { searchableText } from "./search-text";
 
+/** A column of unique values taken for the subset must not flood every menu. */
+const MAX_NAMES = 500;
+
 export type PairPlace = { datasetKey: number; ordinal: number; split: string; position: number };
 
 function characterCount(text: string): number {
@@ -68,7 +71,7 @@ export function summarisePairs(store: Store, datasetKey: number): DatasetSummary
     store
       .all<NamedCount>(
         `SELECT ${column} AS name, count(*) AS pairs FROM pairs
-         WHERE key BETWEEN ? AND ? AND ${column} IS NOT NULL GROUP BY 1 ORDER BY min(key)`,
+         WHERE key BETWEEN ? AND ? AND ${column} IS NOT NULL GROUP BY 1 ORDER BY min(key) LIMIT ${MAX_NAMES}`,
         ...range,
       )
       .map(({ name, pairs }) => ({ name: JSON.parse(name), pairs }));

@@ -94,7 +94,7 @@ base("filters live in the URL and reach the export and the playground", async ({
   await page.goto("/datasets");
   const preview = await drop(page, "drinks.json", JSON.stringify(rows));
   await preview.getByRole("button", { name: "Store 30 pairs" }).click();
-  await expect(page.getByText("the chosen one in 12 of 30 pairs (40%)")).toBeVisible();
+  await expect(page.getByText("is longer in 12 of 30 pairs (40%)")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Next page" }).first().click();
   await expect(page.getByRole("heading", { level: 3 }).first()).toHaveText(

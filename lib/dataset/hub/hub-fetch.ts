@@ -1,7 +1,9 @@
 import { setTimeout } from "node:timers/promises";
+import { processWide } from "@/lib/process-wide";
 import { messageOf, UserError } from "@/lib/result";
 
 const PUBLIC_HUB = "https://huggingface.co";
+const SILENCE_MS = 60_000;
 const ATTEMPTS = 3;
 const LONGEST_WAIT_SECONDS = 5;
 
@@ -76,9 +78,13 @@ export async function hubFetch(
   const token = url.origin === new URL(endpoint).origin ? hubToken() : "";
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
   // Next.js replaces the global `fetch` with one that copies each body, and hangs on cancelling one.
-  const { fetch } = await import("undici");
+  const { Agent, fetch } = await import("undici");
+  const dispatcher = processWide(
+    "dataset-hub",
+    () => new Agent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS }),
+  );
   for (let attempt = 1; ; attempt++) {
-    const response = (await fetch(url, { headers, signal }).catch((error) => {
+    const response = (await fetch(url, { headers, signal, dispatcher }).catch((error) => {
       signal?.throwIfAborted();
       throw new HubError(`Cannot reach ${url.host} to load ${id} (${networkCause(error)}).`);
     })) as unknown as Response;

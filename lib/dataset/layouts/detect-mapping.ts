@@ -65,6 +65,9 @@ export function detectMapping(survey: Survey, given: Mapping = {}): Mapping {
   }
   // JudgeBench names its categories in `source`, which elsewhere can be a URL for each row.
   if (find(["originalid"]) && find(["pairid"])) fill("subset", ["source"]);
+  fill("prompt");
+  // An instruction may need its input. Beside a whole prompt, `input` is a part of it or a copy.
+  if (nameKey(mapping.prompt ?? "").startsWith("prompt")) mapping.input ??= "";
   for (const field of FIELDS) if (!unused.includes(field)) fill(field);
   const used = FIELDS.filter((field) => mapping[field] && !unused.includes(field));
   return Object.fromEntries(used.map((field) => [field, mapping[field]]));

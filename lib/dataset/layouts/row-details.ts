@@ -8,7 +8,7 @@ import { jsonText, scalarText } from "./turns";
 const MAPPED_BASELINE = "baseline";
 
 export function numberOf(cell: unknown): number | undefined {
-  const text = scalarText(cell)?.trim().replace(",", ".") ?? "";
+  const text = scalarText(cell)?.normalize("NFKC").trim().replace(",", ".") ?? "";
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { Turn } from "../pair";
 import { isRow, type Row } from "../records/record";
 import { BrokenRow } from "./broken-row";
+import { nameKey } from "./fields";
 
 const ROLES = new Map(
   Object.entries({
@@ -9,7 +10,7 @@ const ROLES = new Map(
     gpt: "assistant",
     bot: "assistant",
     model: "assistant",
-    function_call: "assistant",
+    functioncall: "assistant",
     observation: "tool",
     function: "tool",
   }),
@@ -35,7 +36,7 @@ function contentText(content: unknown): string {
     if (text === undefined) throw new BrokenRow("a message has no content");
     return text;
   }
-  if (typeof content.type === "string" && !content.type.endsWith("text")) {
+  if (typeof content.type === "string" && !nameKey(content.type).endsWith("text")) {
     throw new BrokenRow(`a message has a part of type ${content.type.slice(0, 40)}, not text`);
   }
   return contentText(content.parts ?? content.text ?? content.value);
@@ -51,7 +52,7 @@ export function isMessage(value: unknown): value is Row {
 
 function turnOf(message: unknown): Turn {
   if (!isMessage(message)) throw new BrokenRow("a message has no role");
-  const role = String(roleOf(message)).trim().toLowerCase();
+  const role = nameKey(String(roleOf(message)));
   const content = message.content ?? message.value ?? message.text;
   const calls = Array.isArray(message.tool_calls) ? message.tool_calls.map(jsonText) : [];
   const parts = calls.length > 0 && !content ? calls : [content, ...calls];

@@ -91,8 +91,8 @@ function opensArray(head: string): boolean {
 
 /** In JSON Lines the second line opens an object too, even where the first is broken. */
 function spansLines(head: string): boolean {
-  const [first = "", second = ""] = significantLines(head);
-  if (first.trimEnd().endsWith("[")) return true;
+  const [first = "", second = "", third = ""] = significantLines(head);
+  if (first.trimEnd().endsWith("[")) return !(second.endsWith("}") && third.startsWith("{"));
   return second !== "" && !first.trimEnd().endsWith("}") && !/^\s*\{/.test(second);
 }
 

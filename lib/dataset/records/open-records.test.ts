@@ -67,6 +67,7 @@ test("U+2028 splits no line, and a broken line is named while the others load", 
 });
 
 test.each([
+  ["a first line cut at a bracket", `{"prompt": [\n${JSONL}`, "line 1: it is not valid JSON"],
   ["a broken first line", `{"prompt": \n${JSONL}`, "line 1: it is not valid JSON"],
   [
     "an array cut short",

@@ -39,7 +39,8 @@ export function findHeader(head: TableRow[], isKnown: IsKnownColumn): Header | u
   const used = sizes.filter(Boolean).sort((a, b) => a - b);
   const usual = used[used.length >> 1];
   if (usual === undefined) return undefined;
-  const firstFull = sizes.findIndex((size) => size >= usual);
+  // Not quite as full, because pandas leaves its index column unnamed.
+  const firstFull = sizes.findIndex((size) => size >= usual * 0.75);
   const firstKnown = known.findIndex((count) => count >= 2);
   const index = firstKnown >= 0 ? firstKnown : firstFull;
   const header = rows[index] ?? [];
