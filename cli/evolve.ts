@@ -1,3 +1,130 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Evolution } from "@/lib/evolve/evolution";
+import { executeEvolution } from "@/lib/evolve/execute-evolution";
+import { createEvolution } from "@/lib/evolve/manage-evolution";
+import { PAIR_SOURCES, type PlanInput, planSchema } from "@/lib/evolve/plan";
+import { UserError } from "@/lib/result";
+import { readArguments } from "@/lib/run/arguments";
+import { appStore } from "@/lib/store/app-store";
+import type { Store } from "@/lib/store/database";
+import { stepSummariesOf } from "@/lib/store/evolutions";
+import { savedSettings } from "@/lib/store/settings";
+import { watchEmbeddedModel } from "./embedded-progress";
+import { evolutionReport, stepInWords } from "./evolution-report";
+import {
+  jsonObject,
+  type ModelFlags,
+  positiveInteger,
+  resolveModelFlags,
+  withModelFlags,
+} from "./model-flags";
+import { namedDataset } from "./named-dataset";
 
-export function addEvolveCommand(_program: Command): void {}
+type Flags = ModelFlags &
+  Partial<PlanInput> & {
+    envArgs?: Record<string, unknown>;
+    budget?: number;
+    resume?: string;
+    testNow?: boolean;
+  };
+
+const RESUME_FLAGS = ["resume", "budget", "testNow"];
+const UNUSED_ARGUMENTS = ["run_setting", "baseline_model_name", "hard_only", "subset"];
+
+/** A flag's numbers, where its text has the form that `example` shows. */
+function numbersLike(example: string, form: RegExp): (text: string) => number[] {
+  return (text) => {
+    const found = form.exec(text);
+    if (!found) throw new InvalidArgumentError(`Write it like ${example}.`);
+    return found.slice(1).map(Number);
+  };
+}
+
+async function newEvolution(store: Store, flags: Flags): Promise<string> {
+  if (flags.testNow) throw new UserError("--test-now goes with --resume.");
+  const unused = UNUSED_ARGUMENTS.find((name) => flags.envArgs?.[name]);
+  if (unused) throw new UserError(`evolve does not take the argument ${unused}.`);
+  const { args } = readArguments(flags.envArgs ?? {});
+  const splits = { trainSplit: args.train_split, testSplit: args.test_split };
+  const plan = planSchema.safeParse({ ...flags, ...splits, dataset: args.dataset_name });
+  if (!plan.success) throw new UserError(plan.error.issues.map(({ message }) => message).join(" "));
+  const { settings, ...connection } = resolveModelFlags(flags, args, savedSettings(store));
+  connection.maxConcurrent = Math.min(connection.maxConcurrent, args.judge_max_concurrent_requests);
+  const dataset = await namedDataset(store, args.dataset_name);
+  const { id, sizes } = createEvolution(store, {
+    plan: { ...plan.data, dataset: dataset.id },
+    settings,
+    connection,
+    budget: flags.budget ?? null,
+  });
+  console.error(
+    `Evolution ${id} changes prompts, not weights. Conversations: ${sizes.reflection} to reflect on, ${sizes.validation} for validation, ${sizes.test} held out.`,
+  );
+  return id;
+}
+
+function whyUnfinished({ id, status, note, budget }: Evolution): string {
+  if (status === "out_of_budget") {
+    return `The budget of ${budget} calls is spent. Go on with --resume ${id} and a larger --budget, or --test-now.`;
+  }
+  return `${note ?? "Stopped."} What finished is kept: go on with --resume ${id}.`;
+}
+
+async function evolve(flags: Flags): Promise<void> {
+  if (flags.resume && Object.keys(flags).some((flag) => !RESUME_FLAGS.includes(flag))) {
+    throw new UserError("An evolution keeps its settings: --resume takes --budget and --test-now.");
+  }
+  const store = appStore();
+  const id = flags.resume ?? (await newEvolution(store, flags));
+  const cancel = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => cancel.abort());
+  const evolution = await executeEvolution(store, id, {
+    signal: cancel.signal,
+    budget: flags.budget,
+    testNow: flags.testNow,
+    onStep: (step) => console.error(stepInWords(step)),
+  }).finally(watchEmbeddedModel());
+  if (!evolution.heldOut) throw new UserError(whyUnfinished(evolution));
+  console.log(evolutionReport(evolution, evolution.heldOut, stepSummariesOf(store, id)));
+}
+
+export function addEvolveCommand(program: Command): void {
+  const command = program
+    .command("evolve")
+    .description("improve the writer's prompt, and a policy's, on the train split");
+  const pairs = new Option("--pairs <source>", "what the writer learns from (default: labelled)");
+  withModelFlags(command)
+    .option(
+      "-a, --env-args <json>",
+      "the dataset, its splits and the judge, as in eval",
+      jsonObject,
+    )
+    .option("--steps <n>", "proposals in all (default: 8)", positiveInteger)
+    .option("--alternate <n>", "evolve a policy too, n steps each in turn", positiveInteger)
+    .addOption(pairs.choices(PAIR_SOURCES))
+    .option(
+      "--mix <r:i:c>",
+      "for combined: the odds of replay_buffer, inferred_question and rubric (default: 1:1:1)",
+      numbersLike("2:1:1", /^([\d.]+):([\d.]+):([\d.]+)$/),
+    )
+    .option(
+      "--age-gap <min-max>",
+      "how many steps old a replayed answer may be (default: any)",
+      numbersLike("2-10", /^(\d+)-(\d+)$/),
+    )
+    .option("--batch <n>", "conversations that a proposer reads (default: 4)", positiveInteger)
+    .option("--validation <n>", "conversations (default: 60%, from 10 to 50)", positiveInteger)
+    .option(
+      "--test-pairs <n>",
+      "the first n pairs of the test split (default: all)",
+      positiveInteger,
+    )
+    .option("--policy-prompt <text>", "the policy's starting system prompt")
+    .option("--policy-model <name>", "at the writer's endpoint (default: the writer's)")
+    .option("--proposer-model <name>", "at the writer's endpoint (default: the writer's)")
+    .option("--seed <n>", "divides the train split and takes new samples (default: 0)", Number)
+    .option("--budget <calls>", "pause once the steps have made this many calls", positiveInteger)
+    .option("--resume <evolution>", "go on with that evolution")
+    .option("--test-now", "with --resume: take no more steps, and run the held-out test")
+    .action(evolve);
+}

@@ -36,14 +36,17 @@ These instructions were tried and brought no clear gain, so try something else:
 {{attempts}}
 `;
 
+const REST_OF_SENTENCE = String.raw`rest ::= (word ","? " "){2,24} word "."
+word ::= [^ <>{}.,\n\t]{1,24}`;
+
 /** Keeps a small model to a few sentences that start as orders do. */
 export const PROPOSAL_GRAMMARS: Record<Actor, string> = {
-  writer: String.raw`root ::= "<instructions>Write a rubric that " rest (" " order rest){1,2} "</instructions>"
+  writer: `root ::= "<instructions>Write a rubric that " rest (" " order rest){1,2} "</instructions>"
 order ::= "Reward responses that " | "Penalise responses that " | "Each criterion should "
-rest ::= [a-z] [^<>{}\n.]{12,150} "."`,
-  policy: String.raw`root ::= "<instructions>You are " rest (" " order rest){1,2} "</instructions>"
+${REST_OF_SENTENCE}`,
+  policy: `root ::= "<instructions>You are " rest (" " order rest){1,2} "</instructions>"
 order ::= "Always " | "Never " | "Your answers should "
-rest ::= [a-z] [^<>{}\n.]{12,150} "."`,
+${REST_OF_SENTENCE}`,
 };
 
 export const GUESS_QUESTION_PROMPT = `An assistant gave the answer below. What did the user most likely ask?

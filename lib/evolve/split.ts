@@ -9,7 +9,7 @@ const MOST_VALIDATION = 50;
 const HELD_OUT_SHARE = 0.25;
 
 /** Conversation ids. A conversation is in one group alone, with all of its pairs. */
-export type Groups = { reflection: string[]; validation: string[]; test: string[] };
+export type Groups = { reflection: string[]; validation: string[] };
 
 /** For a dataset with no test split. The seed plays no part, so no seed can train on these. */
 export function heldOutOf(conversations: string[]): string[] {
@@ -33,6 +33,5 @@ export function groupConversations(plan: Plan, train: string[], test: string[]):
   return {
     validation: usable.slice(0, size),
     reflection: usable.slice(size, size + plan.steps * plan.batch),
-    test,
   };
 }

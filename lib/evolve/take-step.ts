@@ -17,13 +17,15 @@ export type Course = {
   writerPrompt: string;
   parseFailureReward: number;
   signal?: AbortSignal;
+  /** Told what the step is doing, in words. */
+  onStage?: (doing: string) => void;
 };
 
 const TRY = { writer: tryWriter, policy: tryPolicy };
 
 const trialsOf = (tried: Tried[]): Trial[] => tried.flatMap(({ trials }) => trials);
 
-export function arenaAfter(course: Omit<Course, "data">, past: Step[]): Arena {
+export function arenaAfter(course: Course, past: Step[]): Arena {
   const { plan, players, writerPrompt, parseFailureReward, signal } = course;
   return {
     ...players,
@@ -56,14 +58,18 @@ export async function takeStep(course: Course, past: Step[]): Promise<Step> {
     return Promise.all(conversations.map((conversation) => TRY[actor](changed, conversation)));
   };
 
-  const { batch, validation, assumedPairs, lack } =
-    actor === "writer" && plan.pairs !== "labelled"
-      ? await assumedData(arena, plan, data, past)
-      : labelledData(plan, data, past);
+  const announce = (doing: string): void => course.onStage?.(`Step ${number}: ${doing}`);
+
+  const assumes = actor === "writer" && plan.pairs !== "labelled";
+  if (assumes) announce("making pairs");
+  const { batch, validation, assumedPairs, lack } = assumes
+    ? await assumedData(arena, plan, data, past)
+    : labelledData(plan, data, past);
   const untried = { proposalCallId: null, prompt: null, candidate: [], gain: null };
   const begun = { number, actor, parent, batch: [], incumbent: [], ...untried, assumedPairs };
   if (lack) return { ...begun, outcome: "skipped", reason: lack };
 
+  announce(`scoring the ${actor}'s current prompt`);
   const read = await tryOn(batch, arena.prompts[actor]);
   const incumbent = trialsOf(await tryOn(validation, arena.prompts[actor]));
   if (incumbent.every(({ reward }) => reward === null)) {
@@ -81,10 +87,12 @@ export async function takeStep(course: Course, past: Step[]): Promise<Step> {
     .slice(past.findLastIndex(({ outcome }) => outcome === "kept") + 1)
     .flatMap((step) => (step.actor === actor && step.prompt ? [step.prompt] : []));
   const brief = { actor, reports, sources: batch.flatMap(textsOf), tried };
+  announce("reflecting on the judge's feedback");
   const { callId, prompt } = await propose(arena, brief, `${arena.options.draw}/${number}`);
   const proposed = { ...scored, proposalCallId: callId };
   if (!prompt.ok) return { ...proposed, outcome: "discarded", reason: prompt.error };
 
+  announce("scoring the candidate");
   const candidate = trialsOf(await tryOn(validation, prompt.value));
   const planned = scheduleOf(plan).filter((other) => other === actor).length;
   const verdict = weighCandidate(candidate, incumbent, planned);

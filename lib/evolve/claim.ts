@@ -1,0 +1,16 @@
+import type { HeldOut } from "./evolution";
+
+/** All that an evolution may say of its writer: what the test split shows, and no more. */
+export function claimOf({ runs, gain }: HeldOut): string {
+  if (!runs.some(({ name }) => name === "evolved")) {
+    return "No gain is claimed: no writer prompt cleared the noise, so the starting one stands.";
+  }
+  if (!gain) return "No gain is claimed: no test pair was scored under both writer prompts.";
+  const claims = {
+    better: "The evolved writer is more accurate than the starting one on held-out conversations.",
+    worse: "The evolved writer is less accurate than the starting one on held-out conversations.",
+    unclear: "No gain is claimed: on held-out conversations the difference is within the noise.",
+    withheld: "No gain is claimed: there are too few held-out conversations for a verdict.",
+  };
+  return claims[gain.verdict];
+}

@@ -1,0 +1,159 @@
+import { setImmediate } from "node:timers/promises";
+import { messageOf, UserError } from "@/lib/result";
+import { namedKeys } from "@/lib/run/connect-run";
+import { storedCallLog } from "@/lib/store/calls";
+import type { Store } from "@/lib/store/database";
+import {
+  appendStep,
+  changeEvolution,
+  requireEvolution,
+  stepsOf,
+  trainPlacesOf,
+} from "@/lib/store/evolutions";
+import type { Players } from "./arena";
+import { saveAssumedPairs } from "./assumed-dataset";
+import { connectPlayers } from "./connect-players";
+import type { Evolution } from "./evolution";
+import { saveEvolutionCurve } from "./evolution-curve";
+import { testHeldOut } from "./held-out";
+import { createMeter, type Meter } from "./meter";
+import { evolutionsHere, isActive } from "./status";
+import type { Step } from "./step";
+import { arenaAfter, type Course, takeStep } from "./take-step";
+import { loadConversations } from "./train-data";
+
+const HEARTBEAT_MS = 300;
+
+export type ExecuteOptions = {
+  signal?: AbortSignal;
+  /** Replaces the stored budget. */
+  budget?: number | null;
+  /** Gives up the steps that are left, and goes to the held-out test. */
+  testNow?: boolean;
+  onStep?: (step: Step) => void;
+};
+
+const workerNow = (): Evolution["worker"] => ({ pid: process.pid, seenAt: Date.now() });
+
+function claim(store: Store, id: string, { budget, testNow }: ExecuteOptions): Evolution {
+  return store.transaction(() => {
+    const old = requireEvolution(store, id);
+    if (isActive(old)) throw new UserError(`Evolution ${id} is already running.`);
+    if (old.status === "finished") throw new UserError(`Evolution ${id} has finished.`);
+    return changeEvolution(store, id, {
+      status: "running",
+      note: "Connecting to the models",
+      worker: workerNow(),
+      budget: budget === undefined ? old.budget : budget,
+      sealed: old.sealed || Boolean(testNow),
+    });
+  });
+}
+
+/** An endpoint's first model, or the embedded default, may be another one by the time of a resume. */
+function pinModels(store: Store, { id, models: before }: Evolution, players: Players): void {
+  const models = {
+    writer: players.writer.identity.model,
+    judge: players.judge.model.identity.model,
+    policy: players.policy.identity.model,
+    proposer: players.proposer.identity.model,
+  };
+  for (const role of ["writer", "judge"] as const) {
+    if (!before || before[role] === models[role]) continue;
+    throw new UserError(`The ${role} was ${before[role]} and is now ${models[role]}.`);
+  }
+  changeEvolution(store, id, { models });
+}
+
+async function work(
+  store: Store,
+  evolution: Evolution,
+  meter: Meter,
+  { onStep, signal }: ExecuteOptions,
+): Promise<void> {
+  const { id, plan, settings, sealed } = evolution;
+  const { maxConcurrent, keyVariables } = evolution.connection;
+  const keys = namedKeys(keyVariables);
+  const connection = { signal, keys, maxConcurrent, log: storedCallLog(store) };
+  const players = await connectPlayers(settings, plan, { ...connection, meter });
+  pinModels(store, evolution, players);
+  const { reflection, validation } = trainPlacesOf(store, id);
+  const course: Course = {
+    plan,
+    players,
+    data: {
+      reflection: loadConversations(store, reflection),
+      validation: loadConversations(store, validation),
+    },
+    writerPrompt: settings.prompts.writer,
+    parseFailureReward: settings.parseFailureReward,
+    signal,
+    onStage: (note) => changeEvolution(store, id, { note }),
+  };
+
+  const steps = stepsOf(store, id);
+  while (!sealed && steps.length < plan.steps) {
+    const step = await takeStep(course, steps);
+    steps.push(step);
+    store.transaction(() => {
+      appendStep(store, id, step);
+      saveAssumedPairs(store, id, steps);
+      saveEvolutionCurve(store, id);
+    });
+    onStep?.(step);
+    // Steps answered from the call log never wait, and would keep the server from its requests.
+    await setImmediate(undefined, { signal });
+  }
+
+  changeEvolution(store, id, { sealed: true });
+  const unmetered = await connectPlayers(settings, plan, connection);
+  const arena = arenaAfter({ ...course, players: unmetered }, steps);
+  changeEvolution(store, id, { heldOut: await testHeldOut(store, evolution, arena) });
+}
+
+/**
+ * Takes the steps that are left and then the held-out test. A step that was cut short starts over,
+ * and the call log answers what it had already asked. Throws at once if it cannot start; after
+ * that, how it ended is in the evolution's status.
+ */
+export function executeEvolution(
+  store: Store,
+  id: string,
+  options: ExecuteOptions = {},
+): Promise<Evolution> {
+  const evolution = claim(store, id, options);
+  evolutionsHere().add(id);
+  const meter = createMeter(evolution.spent, evolution.budget);
+  const halt = new AbortController();
+  const signal = AbortSignal.any([halt.signal, ...(options.signal ? [options.signal] : [])]);
+  const heartbeat = setInterval(() => {
+    try {
+      const { status } = changeEvolution(store, id, { worker: workerNow(), spent: meter.spent });
+      if (status === "stopping") halt.abort();
+    } catch {
+      halt.abort();
+    }
+  }, HEARTBEAT_MS);
+
+  async function ending(): Promise<Pick<Evolution, "status" | "note">> {
+    try {
+      await work(store, evolution, meter, { ...options, signal });
+      return { status: "finished", note: null };
+    } catch (error) {
+      if (signal.aborted) return { status: "stopped", note: null };
+      if (meter.exhausted) return { status: "out_of_budget", note: null };
+      halt.abort();
+      return { status: "failed", note: messageOf(error) };
+    }
+  }
+
+  return ending()
+    .then(async (end) => {
+      await meter.settle();
+      return changeEvolution(store, id, { ...end, worker: null, spent: meter.spent });
+    })
+    .finally(() => {
+      clearInterval(heartbeat);
+      evolutionsHere().delete(id);
+    });
+}

@@ -1,0 +1,35 @@
+import { mean } from "@/lib/stats/mean";
+import type { AnswerChecks } from "./answer-checks";
+import { accuracyOf, meanReward } from "./gain";
+import type { Step, Trial } from "./step";
+
+/** Means over the trials that have the figure. */
+export type Figures = Record<"reward" | "accuracy" | keyof AnswerChecks, number | null> & {
+  unscored: number;
+};
+
+export type StepSummary = Omit<Step, "batch" | "incumbent" | "candidate" | "assumedPairs"> & {
+  incumbent: Figures;
+  candidate: Figures;
+  /** Those of the prompt that is in use after the step. */
+  standing: Figures;
+};
+
+export function figuresOf(trials: Trial[]): Figures {
+  const checked = (name: keyof AnswerChecks): number | null =>
+    mean(trials.flatMap(({ checks }) => checks?.[name].value ?? []));
+  return {
+    reward: meanReward(trials),
+    accuracy: accuracyOf(trials),
+    correctness: checked("correctness"),
+    format: checked("format"),
+    brevity: checked("brevity"),
+    unscored: trials.filter(({ reward }) => reward === null).length,
+  };
+}
+
+export function summariseStep({ batch: _, assumedPairs: __, ...step }: Step): StepSummary {
+  const [incumbent, candidate] = [figuresOf(step.incumbent), figuresOf(step.candidate)];
+  const standing = step.outcome === "kept" ? candidate : incumbent;
+  return { ...step, incumbent, candidate, standing };
+}

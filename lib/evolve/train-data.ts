@@ -1,0 +1,40 @@
+import { WHOLE_SPLIT } from "@/lib/dataset/dataset";
+import type { Pair } from "@/lib/dataset/pair";
+import { conversationPairIds } from "@/lib/store/conversation-pair-ids";
+import type { Store } from "@/lib/store/database";
+import { requireDataset } from "@/lib/store/datasets";
+import { requirePair } from "@/lib/store/require-pair";
+import type { Conversation } from "./arena";
+import type { Place, TrainPlaces } from "./evolution";
+import type { Plan } from "./plan";
+import { groupConversations, heldOutOf } from "./split";
+
+export function hasOwnTestSplit(store: Store, plan: Plan): boolean {
+  const [first] = requireDataset(store, plan.dataset).dataset.splits;
+  return first?.name !== WHOLE_SPLIT && plan.testSplit !== plan.trainSplit;
+}
+
+/** The test split's conversations or, where there is none, a fixed share of the train split's. */
+export function testPlaces(store: Store, plan: Plan): Place[] {
+  const all = conversationPairIds(store, { dataset: plan.dataset, split: plan.testSplit });
+  const ids = hasOwnTestSplit(store, plan) ? [...all.keys()] : heldOutOf([...all.keys()]);
+  return ids.map((id) => ({ id, pairIds: all.get(id) ?? [] }));
+}
+
+/** Of the test split this reads ids alone, to keep out a conversation that is in both splits. */
+export function trainPlaces(store: Store, plan: Plan, test: Place[]): TrainPlaces {
+  const train = conversationPairIds(store, { dataset: plan.dataset, split: plan.trainSplit });
+  const testIds = test.map(({ id }) => id);
+  const groups = groupConversations(plan, [...train.keys()], testIds);
+  const placeOf = (id: string): Place => ({ id, pairIds: train.get(id) ?? [] });
+  return { reflection: groups.reflection.map(placeOf), validation: groups.validation.map(placeOf) };
+}
+
+export function conversationOf(pairs: Pair[]): Conversation {
+  const { conversationId: id, messages, details } = pairs[0] as Pair;
+  return { id, messages, pairs, reference: details.reference };
+}
+
+export function loadConversations(store: Store, places: Place[]): Conversation[] {
+  return places.map(({ pairIds }) => conversationOf(pairIds.map((id) => requirePair(store, id))));
+}
