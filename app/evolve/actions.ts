@@ -1,0 +1,67 @@
+"use server";
+
+import { z } from "zod";
+import { answer } from "@/app/answer";
+import { type ExecuteOptions, executeEvolution } from "@/lib/evolve/execute-evolution";
+import {
+  adoptWriter,
+  createEvolution,
+  removeEvolution,
+  stopEvolution,
+} from "@/lib/evolve/manage-evolution";
+import { budgetSchema, type PlanInput, planSchema, policyPromptSchema } from "@/lib/evolve/plan";
+import { tryPolicyByHand } from "@/lib/evolve/policy-by-hand";
+import type { PolicyAttempt } from "@/lib/evolve/try-policy";
+import { type Result, UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { currentSettings } from "@/lib/store/settings";
+
+/** The evolution goes on in the server after the action has answered. */
+function launch(id: string, options?: ExecuteOptions): void {
+  executeEvolution(appStore(), id, options).catch(console.error);
+}
+
+export async function start(input: {
+  plan: PlanInput;
+  budget: number | null;
+}): Promise<Result<string>> {
+  return answer(z.object({ plan: planSchema, budget: budgetSchema }), input, ({ plan, budget }) => {
+    const settings = currentSettings(appStore());
+    // An embedded model's name can be a path on the server.
+    if (settings.writer.preset === "embedded" && (plan.policyModel ?? plan.proposerModel)) {
+      throw new UserError("Another policy or proposer model needs a writer at an endpoint.");
+    }
+    const { id } = createEvolution(appStore(), { plan, settings, budget });
+    launch(id);
+    return id;
+  });
+}
+
+export async function resume(input: {
+  id: string;
+  budget: number | null;
+  testNow: boolean;
+}): Promise<Result<void>> {
+  const schema = z.object({ id: z.string(), budget: budgetSchema, testNow: z.boolean() });
+  return answer(schema, input, ({ id, ...options }) => launch(id, options));
+}
+
+export async function stop(id: string): Promise<Result<void>> {
+  return answer(z.string(), id, (valid) => stopEvolution(appStore(), valid));
+}
+
+export async function remove(id: string): Promise<Result<void>> {
+  return answer(z.string(), id, (valid) => removeEvolution(appStore(), valid));
+}
+
+export async function adopt(id: string): Promise<Result<void>> {
+  return answer(z.string(), id, (valid) => adoptWriter(appStore(), valid));
+}
+
+export async function tryPolicy(input: {
+  pairId: string;
+  systemPrompt: string;
+}): Promise<{ later: Promise<Result<PolicyAttempt>> }> {
+  const schema = z.object({ pairId: z.string(), systemPrompt: policyPromptSchema });
+  return { later: answer(schema, input, (valid) => tryPolicyByHand(appStore(), valid)) };
+}

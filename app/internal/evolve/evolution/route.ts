@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { statusOf } from "@/lib/evolve/status";
+import { figuresOf } from "@/lib/evolve/step-summary";
+import { appStore } from "@/lib/store/app-store";
+import { requireEvolution, stepSummariesOf } from "@/lib/store/evolutions";
+
+export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
+  const stored = requireEvolution(appStore(), id);
+  const { settings, worker: _, connection: __, ...evolution } = stored;
+  const policy = evolution.heldOut?.policy;
+  return {
+    ...evolution,
+    status: statusOf(stored),
+    starting: { writer: settings.prompts.writer, policy: evolution.plan.policyPrompt },
+    steps: stepSummariesOf(appStore(), id),
+    policyFigures: policy && {
+      starting: figuresOf(policy.starting),
+      evolved: figuresOf(policy.evolved),
+    },
+  };
+});

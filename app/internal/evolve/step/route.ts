@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { trialRows } from "@/lib/evolve/trial-rows";
+import { UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { findStep, trainPlacesOf } from "@/lib/store/evolutions";
+
+export const GET = jsonRoute(z.object({ id: z.string(), number: z.number() }), ({ id, number }) => {
+  const store = appStore();
+  const step = findStep(store, id, number);
+  if (!step) throw new UserError(`This evolution has no step ${number}.`);
+  const { reflection, validation } = trainPlacesOf(store, id);
+  return {
+    batch: trialRows(store, reflection, step.batch, []),
+    validation: trialRows(store, validation, step.incumbent, step.candidate),
+  };
+});

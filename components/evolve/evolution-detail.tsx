@@ -1,0 +1,60 @@
+import dynamic from "next/dynamic";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Empty, Loaded } from "@/components/ui/states";
+import { curveIdOf } from "@/lib/evolve/links";
+import { HeldOutCard } from "./held-out-card";
+import { OverviewCard } from "./overview-card";
+import { PromptCard } from "./prompt-card";
+import { StepDialog } from "./step-dialog";
+import { StepsTable } from "./steps-table";
+import { type EvolutionView, useEvolution } from "./use-evolutions";
+
+const RewardCurve = dynamic(() => import("./reward-curve").then((file) => file.RewardCurve), {
+  loading: () => <div className="h-52" />,
+});
+
+function Sections({ evolution }: { evolution: EvolutionView }): ReactNode {
+  const { id, plan, steps, heldOut } = evolution;
+  const open = steps[Number(useSearchParams().get("step")) - 1];
+  const actors = plan.alternate === null ? (["writer"] as const) : (["writer", "policy"] as const);
+  const toCurves = (
+    <Link href={`/curves?log=${curveIdOf(id)}`} prefetch={false} className="link text-xs">
+      Open in Curves
+    </Link>
+  );
+  return (
+    <>
+      <OverviewCard evolution={evolution} />
+      {heldOut && <HeldOutCard evolution={evolution} heldOut={heldOut} />}
+      <Card flush title="Steps" actions={steps.length > 0 && toCurves}>
+        {steps.length === 0 ? (
+          <Empty title="No step has finished yet">The curve starts with the first one.</Empty>
+        ) : (
+          <>
+            <div className="flex flex-col gap-3 border-b p-3 md:flex-row">
+              {actors.map((actor) => (
+                <RewardCurve key={actor} actor={actor} plan={plan} steps={steps} />
+              ))}
+            </div>
+            <StepsTable steps={steps} />
+          </>
+        )}
+      </Card>
+      {actors.map((actor) => (
+        <PromptCard key={actor} actor={actor} evolution={evolution} />
+      ))}
+      {open && <StepDialog evolution={evolution} step={open} />}
+    </>
+  );
+}
+
+export function EvolutionDetail({ id }: { id: string }): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      <Loaded query={useEvolution(id)}>{(evolution) => <Sections evolution={evolution} />}</Loaded>
+    </div>
+  );
+}

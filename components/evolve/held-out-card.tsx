@@ -1,0 +1,55 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { claimOf } from "@/lib/evolve/claim";
+import type { HeldOut } from "@/lib/evolve/evolution";
+import { compareHref } from "@/lib/evolve/links";
+import { withInterval } from "./labels";
+import { PolicyTest } from "./policy-test";
+import type { EvolutionView } from "./use-evolutions";
+
+const inPoints = (share: number | null): string => formatSigned(share && share * 100, 1);
+
+type Props = { evolution: EvolutionView; heldOut: HeldOut };
+
+export function HeldOutCard({ evolution, heldOut }: Props): ReactNode {
+  const { gain, runs } = heldOut;
+  return (
+    <Card
+      flush
+      title="Held-out result"
+      actions={
+        <Link href={compareHref(heldOut)} prefetch={false} className={buttonClass()}>
+          Open in Compare
+        </Link>
+      }
+    >
+      <p className="border-b p-3">
+        <strong className="font-medium">{claimOf(heldOut)}</strong>{" "}
+        {gain && `Accuracy changed by ${withInterval(gain, inPoints)} percentage points.`}
+      </p>
+      <Table
+        label="Held-out accuracy"
+        columns={["Scored by", "Accuracy (95% interval)", "Pairs", "Conversations", "Unscored"]}
+      >
+        {runs.map(({ runId, label, accuracy, unscored }) => (
+          <tr key={runId}>
+            <th scope="row">{label}</th>
+            <td className="whitespace-nowrap">
+              <Link href={`/runs?run=${runId}`} prefetch={false} className="link">
+                {withInterval(accuracy, formatPercent)}
+              </Link>
+            </td>
+            <td>{formatNumber(accuracy?.count ?? 0)}</td>
+            <td>{formatNumber(accuracy?.clusters ?? 0)}</td>
+            <td>{formatNumber(unscored)}</td>
+          </tr>
+        ))}
+      </Table>
+      <PolicyTest evolution={evolution} />
+    </Card>
+  );
+}

@@ -1,0 +1,114 @@
+import { Square, Trash2 } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { remove, stop } from "@/app/evolve/actions";
+import { setUrlParams } from "@/components/data/use-url-params";
+import { Button, IconButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Dialog } from "@/components/ui/dialog";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { titleOf } from "./evolution-list";
+import { PAIR_SOURCE_TEXTS, StateBadge } from "./labels";
+import { ResumeForm } from "./resume-form";
+import { type EvolutionView, isUnderWay, useEvolutionAction } from "./use-evolutions";
+
+function factsOf(evolution: EvolutionView): Record<string, ReactNode> {
+  const { plan, steps, sizes, models, spent, budget, assumedDatasetId } = evolution;
+  const kept = steps.filter(({ outcome }) => outcome === "kept").length;
+  const roles = Object.entries(models ?? {}).filter(
+    ([role, model]) => role === "writer" || role === "judge" || model !== models?.writer,
+  );
+  return {
+    Steps: `${steps.length} of ${plan.steps}, ${kept} kept`,
+    Conversations: `${sizes.reflection} to reflect on, ${sizes.validation} for validation, ${formatNumber(sizes.test)} held out`,
+    "Spent on steps": `${formatCount(spent.calls, "call")}${budget === null ? "" : ` of ${formatNumber(budget)}`}, ${formatCount(spent.inputTokens + spent.outputTokens, "token")}`,
+    Pairs: (
+      <>
+        {PAIR_SOURCE_TEXTS[plan.pairs].label}{" "}
+        {assumedDatasetId && (
+          <Link href={`/datasets?dataset=${assumedDatasetId}`} prefetch={false} className="link">
+            (assumed labels)
+          </Link>
+        )}
+      </>
+    ),
+    ...Object.fromEntries(roles),
+  };
+}
+
+function DeleteButton({ id }: { id: string }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const removing = useEvolutionAction(remove, () => setUrlParams(new URLSearchParams()));
+  return (
+    <>
+      <IconButton label="Delete" icon={Trash2} onClick={() => setAsking(true)} />
+      {asking && (
+        <Dialog title="Delete the evolution?" onClose={() => setAsking(false)}>
+          <p>Its steps, prompts and curve go. Its held-out runs and any pairs that it made stay.</p>
+          {removing.error && <Notice tone="bad">{removing.error.message}</Notice>}
+          <Button
+            variant="danger"
+            className="self-end"
+            busy={removing.isPending}
+            onClick={() => removing.mutate(id)}
+          >
+            Delete it
+          </Button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function OverviewCard({ evolution }: { evolution: EvolutionView }): ReactNode {
+  const { id, plan, datasetName, status, note, steps, recordedWith, models } = evolution;
+  const stopping = useEvolutionAction(stop);
+  const underWay = isUnderWay(evolution);
+  const stopButton = (
+    <Button
+      icon={Square}
+      busy={stopping.isPending || status === "stopping"}
+      onClick={() => stopping.mutate(id)}
+    >
+      Stop
+    </Button>
+  );
+  return (
+    <Card
+      title={<span className="wrap-anywhere">{titleOf(plan.alternate, datasetName)}</span>}
+      actions={
+        <>
+          <StateBadge state={status} />
+          {underWay ? stopButton : <DeleteButton id={id} />}
+        </>
+      }
+    >
+      <dl className="flex flex-wrap gap-x-8 gap-y-2">
+        {Object.entries(factsOf(evolution)).map(([name, value]) => (
+          <div key={name} className="min-w-0">
+            <dt className="text-xs text-muted first-letter:uppercase">{name}</dt>
+            <dd className="tabular-nums wrap-anywhere">{value}</dd>
+          </div>
+        ))}
+      </dl>
+      {recordedWith && (
+        <Notice>
+          A recording of {models?.judge}, a very small model, shown as it came out. Made with{" "}
+          <code>{recordedWith}</code>
+        </Notice>
+      )}
+      {stopping.error && <Notice tone="bad">{stopping.error.message}</Notice>}
+      {underWay && (
+        <div className="flex flex-col gap-1">
+          <Progress label="Progress" done={steps.length} total={plan.steps + 1} />
+          <p role="status" className="text-xs text-muted">
+            {note}… It goes on if you close this tab.
+          </p>
+        </div>
+      )}
+      {!underWay && status !== "finished" && <ResumeForm evolution={evolution} />}
+    </Card>
+  );
+}

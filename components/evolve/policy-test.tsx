@@ -1,0 +1,41 @@
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/evolve/policy-test/route";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { Dialog } from "@/components/ui/dialog";
+import { Loaded } from "@/components/ui/states";
+import { formatGain, withInterval } from "./labels";
+import { FiguresTable, TrialsTable } from "./trial-tables";
+import type { EvolutionView } from "./use-evolutions";
+
+const NAMES = ["Starting policy", "Evolved policy"] as const;
+
+export function PolicyTest({ evolution }: { evolution: EvolutionView }): ReactNode {
+  const { id, heldOut, policyFigures } = evolution;
+  const open = useSearchParams().has("answers");
+  const rows = useRoute<typeof GET>("/internal/evolve/policy-test", open ? { id } : null);
+  if (!heldOut?.policy || !policyFigures) return null;
+  return (
+    <>
+      <p className="border-y p-3">
+        Under the final writer's rubrics, the policy's held-out reward changed by{" "}
+        {withInterval(heldOut.policy.gain, formatGain)}.{" "}
+        <button type="button" className="link" onClick={() => changeUrlParams({ answers: "1" })}>
+          See the answers
+        </button>
+      </p>
+      <FiguresTable
+        actor="policy"
+        rows={{ [NAMES[0]]: policyFigures.starting, [NAMES[1]]: policyFigures.evolved }}
+      />
+      {open && (
+        <Dialog wide title="Held-out answers" onClose={() => changeUrlParams({ answers: null })}>
+          <Loaded query={rows}>
+            {(loaded) => <TrialsTable label="Held-out answers" names={NAMES} rows={loaded} />}
+          </Loaded>
+        </Dialog>
+      )}
+    </>
+  );
+}

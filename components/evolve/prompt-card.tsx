@@ -1,0 +1,105 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Check } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { adopt } from "@/app/evolve/actions";
+import { unwrap } from "@/components/data/fetch-json";
+import { SETTINGS_PATH, useSettings } from "@/components/data/use-settings";
+import { useTabDraft } from "@/components/data/use-tab-draft";
+import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Segmented } from "@/components/ui/segmented";
+import { TextDiff } from "@/components/ui/text-diff";
+import { Verbatim } from "@/components/ui/verbatim";
+import type { Actor } from "@/lib/evolve/schedule";
+import { currentVersion } from "@/lib/evolve/step";
+import { ACTOR_LABELS } from "./labels";
+import { POLICY_DRAFT } from "./policy-bench";
+import { StepLink } from "./steps-table";
+import type { EvolutionView } from "./use-evolutions";
+
+function AdoptButton({ id, prompt }: { id: string; prompt: string }): ReactNode {
+  const client = useQueryClient();
+  const inUse = useSettings().data?.settings.prompts.writer === prompt;
+  const adopting = useMutation({
+    mutationFn: () => unwrap(adopt(id)),
+    onSuccess: () => client.invalidateQueries({ queryKey: [SETTINGS_PATH] }),
+  });
+  return (
+    <>
+      {adopting.error && <Notice tone="bad">{adopting.error.message}</Notice>}
+      <Button
+        icon={inUse ? Check : undefined}
+        title="Replaces the writer prompt in Settings"
+        disabled={inUse}
+        busy={adopting.isPending}
+        onClick={() => adopting.mutate()}
+      >
+        {inUse ? "The playground's writer" : "Use as the playground's writer"}
+      </Button>
+    </>
+  );
+}
+
+function TryButton({ prompt }: { prompt: string }): ReactNode {
+  const [, setDraft] = useTabDraft(POLICY_DRAFT);
+  function open(): void {
+    setDraft(prompt);
+    changeUrlParams({ view: "policy" }, { push: true });
+  }
+  return <Button onClick={open}>Try it by hand</Button>;
+}
+
+export function PromptCard({
+  actor,
+  evolution,
+}: {
+  actor: Actor;
+  evolution: EvolutionView;
+}): ReactNode {
+  const { id, steps, starting } = evolution;
+  const [view, setView] = useUrlChoice(actor, ["diff", "text"]);
+  const lineage = steps.filter((step) => step.actor === actor && step.outcome === "kept");
+  const { prompt } = currentVersion(steps, actor, starting[actor]);
+  const changed = lineage.length > 0;
+  return (
+    <Card
+      title={`${ACTOR_LABELS[actor]}'s prompt`}
+      actions={
+        <>
+          {changed && (
+            <Segmented
+              label={`Show the ${actor}'s prompt as`}
+              value={view}
+              options={{ diff: "Diff", text: "Text" }}
+              onChange={setView}
+            />
+          )}
+          {actor === "writer" ? (
+            <AdoptButton id={id} prompt={prompt} />
+          ) : (
+            <TryButton prompt={prompt} />
+          )}
+        </>
+      }
+    >
+      <p className="text-xs text-muted">
+        {changed
+          ? "Lineage: starting prompt"
+          : "The starting prompt: no candidate has replaced it."}
+        {lineage.map(({ number }) => (
+          <Fragment key={number}>
+            {" → "}
+            <StepLink number={number} />
+          </Fragment>
+        ))}
+      </p>
+      {changed && view === "diff" ? (
+        <TextDiff before={starting[actor]} after={prompt} />
+      ) : (
+        <Verbatim>{prompt}</Verbatim>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,108 @@
+import type { ReactNode } from "react";
+import {
+  CartesianGrid,
+  Line,
+  LineChart,
+  ReferenceArea,
+  ResponsiveContainer,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
+import { SaveableChart } from "@/components/ui/saveable-chart";
+import type { Plan } from "@/lib/evolve/plan";
+import { type Actor, actorAt } from "@/lib/evolve/schedule";
+import type { StepSummary } from "@/lib/evolve/step-summary";
+import { ACTOR_LABELS, formatReward, REWARD_MEANINGS } from "./labels";
+import { openStep } from "./steps-table";
+
+type Point = { step: number; current: number | null; candidate?: number | null };
+
+/** A phase starts with its incumbent, which is measured anew after the other actor's phase. */
+function pointsOf(actor: Actor, steps: StepSummary[]): Point[] {
+  return steps.flatMap(({ number, actor: taker, incumbent, candidate, standing }, index) => {
+    if (taker !== actor) return [];
+    const end = { step: number, current: standing.reward, candidate: candidate.reward };
+    const opensPhase = steps[index - 1]?.actor !== actor;
+    return opensPhase ? [{ step: number - 1, current: incumbent.reward }, end] : [end];
+  });
+}
+
+/** Step N spans N − 1 to N on the axis. */
+function phasesOf(actor: Actor, { steps, alternate }: Plan): { x1: number; x2: number }[] {
+  if (alternate === null) return [];
+  return Array.from({ length: Math.ceil(steps / alternate) }, (_, index) => index * alternate)
+    .filter((start) => actorAt(start + 1, alternate) === actor)
+    .map((start) => ({ x1: start, x2: Math.min(steps, start + alternate) }));
+}
+
+type Props = { actor: Actor; plan: Plan; steps: StepSummary[] };
+
+export function RewardCurve({ actor, plan, steps }: Props): ReactNode {
+  const points = pointsOf(actor, steps);
+  const title = `${ACTOR_LABELS[actor]}'s reward on validation`;
+  const shading = plan.alternate === null ? "" : ` The ${actor}'s phases are shaded.`;
+  return (
+    <SaveableChart
+      title={title}
+      className="flex-1"
+      legend={[
+        { label: "In use", color: "var(--accent)" },
+        { label: "Candidates", color: "var(--muted)" },
+      ]}
+      note={`The reward is ${REWARD_MEANINGS[actor]}.${shading} A prompt is picked on these conversations, so its reward here flatters it.`}
+    >
+      <ResponsiveContainer height={190}>
+        <LineChart
+          data={points}
+          title={title}
+          margin={{ top: 8, right: 12 }}
+          className="cursor-pointer"
+          onClick={({ activeIndex }) => {
+            const point = points[Number(activeIndex ?? -1)];
+            if (point) openStep("candidate" in point ? point.step : point.step + 1);
+          }}
+        >
+          {phasesOf(actor, plan).map((phase) => (
+            <ReferenceArea key={phase.x1} {...phase} fill="var(--accent)" fillOpacity={0.09} />
+          ))}
+          <CartesianGrid {...GRID} vertical={false} />
+          <XAxis
+            {...AXIS}
+            type="number"
+            dataKey="step"
+            domain={[0, plan.steps]}
+            allowDecimals={false}
+            tickCount={Math.min(plan.steps + 1, 11)}
+            label={{ ...AXIS.tick, value: "Step", position: "insideBottom" }}
+          />
+          <YAxis {...AXIS} width={48} domain={["auto", "auto"]} tickFormatter={formatReward} />
+          <Tooltip
+            {...TOOLTIP}
+            labelFormatter={(step) => `Step ${step}`}
+            formatter={(value) => formatReward(Number(value))}
+          />
+          <Line
+            name="In use"
+            dataKey="current"
+            type="stepAfter"
+            stroke="var(--accent)"
+            strokeWidth={2}
+            dot={false}
+            connectNulls
+            isAnimationActive={false}
+          />
+          <Line
+            name="Candidate"
+            dataKey="candidate"
+            stroke="var(--muted)"
+            strokeWidth={0}
+            dot={{ r: 3.5, fill: "var(--muted)" }}
+            isAnimationActive={false}
+          />
+        </LineChart>
+      </ResponsiveContainer>
+    </SaveableChart>
+  );
+}

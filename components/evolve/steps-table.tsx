@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { Table } from "@/components/ui/table";
+import type { StepSummary } from "@/lib/evolve/step-summary";
+import {
+  ACTOR_LABELS,
+  formatGain,
+  formatReward,
+  StateBadge,
+  versionName,
+  withInterval,
+} from "./labels";
+
+export function openStep(number: number | null): void {
+  changeUrlParams({ step: number === null ? null : String(number) });
+}
+
+export function StepLink({ number }: { number: number }): ReactNode {
+  return (
+    <button type="button" className="link whitespace-nowrap" onClick={() => openStep(number)}>
+      Step {number}
+    </button>
+  );
+}
+
+export function StepsTable({ steps }: { steps: StepSummary[] }): ReactNode {
+  return (
+    <Table
+      label="Steps"
+      columns={["Step", "Rewrites", "Current", "Candidate", "Gain (95% interval)", "Outcome"]}
+    >
+      {steps.map(({ number, actor, parent, incumbent, candidate, gain, outcome, reason }) => (
+        <tr key={number} className="align-baseline">
+          <th scope="row">
+            <StepLink number={number} />
+          </th>
+          <td className="whitespace-nowrap">
+            {ACTOR_LABELS[actor]} <span className="text-muted">· {versionName(parent)}</span>
+          </td>
+          <td>{formatReward(incumbent.reward)}</td>
+          <td>{formatReward(candidate.reward)}</td>
+          <td className="whitespace-nowrap">{withInterval(gain, formatGain)}</td>
+          <td className="w-full min-w-64 wrap-anywhere">
+            <StateBadge state={outcome} /> <span className="text-xs text-muted">{reason}</span>
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
