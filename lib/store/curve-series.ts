@@ -1,6 +1,9 @@
 import type { Series } from "@/lib/exchange/logs/curve";
 import type { Store } from "./database";
 
+/** No metric is stored under this name. */
+export const ROW_INDEX = "";
+
 const packed = (numbers: ArrayLike<number>): string =>
   Buffer.from(new Float64Array(numbers).buffer).toString("base64");
 

@@ -14,6 +14,8 @@ export type SmallLog = Pick<Curve, "id" | "name" | "format" | "href"> & {
   notes?: string[];
 };
 
+const ABANDONED_AFTER_MS = 10 * 60_000;
+
 /** Newest first. */
 export function listCurves(store: Store): Curve[] {
   return store
@@ -34,6 +36,50 @@ export function requireCurve(store: Store, id: string): Curve {
 
 export function deleteCurve(store: Store, id: string): void {
   store.run("DELETE FROM curves WHERE id = ?", id);
+}
+
+export function changeCurve(store: Store, id: string, change: (curve: Curve) => Curve): Curve {
+  return store.transaction(() => {
+    const curve = change(requireCurve(store, id));
+    store.run("UPDATE curves SET heading = ? WHERE id = ?", JSON.stringify(curve), id);
+    return curve;
+  });
+}
+
+/**
+ * Lets `write` fill a hidden curve, and shows it once it is whole. A failure leaves nothing, and
+ * neither does a curve whose id is already stored.
+ */
+export async function writeCurve(
+  store: Store,
+  write: (key: number) => Promise<Curve>,
+): Promise<{ curve: Curve; isNew: boolean }> {
+  const now = Date.now();
+  store.run("DELETE FROM curves WHERE id IS NULL AND written_at < ?", now - ABANDONED_AFTER_MS);
+  const key = store.run("INSERT INTO curves (written_at) VALUES (?)", now).lastInsertRowid;
+  try {
+    const written = await write(key);
+    return store.transaction(() => {
+      const twin = findCurve(store, written.id);
+      if (twin) return { curve: twin, isNew: false };
+      const curve = { ...written, name: freeName(store, written.name) };
+      const sql = "UPDATE curves SET id = ?, heading = ? WHERE key = ?";
+      store.run(sql, curve.id, JSON.stringify(curve), key);
+      return { curve, isNew: true };
+    });
+  } finally {
+    store.run("DELETE FROM curves WHERE key = ? AND id IS NULL", key);
+  }
+}
+
+/** A legend tells logs apart by name, so a taken one gets a number. */
+export function freeName(store: Store, name: string, exceptId?: string): string {
+  const taken = new Set(
+    listCurves(store).flatMap((curve) => (curve.id === exceptId ? [] : curve.name)),
+  );
+  let free = name;
+  for (let copy = 2; taken.has(free); copy++) free = `${name} (${copy})`;
+  return free;
 }
 
 /** Stores a log made by this app, at `/curves?log=ID`. It replaces the one with its id. */

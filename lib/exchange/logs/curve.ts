@@ -27,6 +27,7 @@ export type PolicyScore = {
 export type ResultsFacts = {
   environment?: string;
   model?: string;
+  judge?: string;
   /** Shown only where the rows disagree with it. */
   claimedReward?: number;
 };
@@ -35,6 +36,8 @@ export type ResultsFacts = {
 export type Curve = {
   id: string;
   name: string;
+  /** False while the name is only its file's, which its metadata may then improve on. */
+  isNamed?: boolean;
   kind: "log" | "results" | "comparison";
   /** The tool or layout, in words. */
   format: string;
@@ -54,3 +57,18 @@ export type Curve = {
   /** The screen of this app that made it. */
   href?: string;
 };
+
+export function meanRewardOf({ metrics, reward }: Curve): number | null {
+  return metrics.find(({ name }) => name === reward)?.mean ?? null;
+}
+
+/** The notes, and a word where the metadata's mean is not that of the rows. */
+export function notesOn(curve: Curve): string[] {
+  const [claimed, mean] = [curve.facts?.claimedReward, meanRewardOf(curve)];
+  if (claimed === undefined || mean === null || Math.abs(claimed - mean) < 1e-6) return curve.notes;
+  const [said, found] = [claimed, mean].map((value) => Number(value.toFixed(6)));
+  return [
+    ...curve.notes,
+    `The metadata gives a mean reward of ${said}, but the rows give ${found}, which is the one shown.`,
+  ];
+}

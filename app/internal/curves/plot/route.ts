@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { plotSeries } from "@/lib/exchange/logs/plot-series";
+import { appStore } from "@/lib/store/app-store";
+import { getSeries } from "@/lib/store/curve-series";
+
+const schema = z.object({
+  lines: z.array(z.object({ id: z.string(), metric: z.string().min(1) })).max(20),
+  from: z.number().optional(),
+  to: z.number().optional(),
+  window: z.int().min(1).optional(),
+});
+
+export const GET = jsonRoute(schema, ({ lines, ...view }) =>
+  lines.flatMap((line) => {
+    const series = getSeries(appStore(), line.id, line.metric);
+    return series ? [{ ...line, ...plotSeries(series, view) }] : [];
+  }),
+);

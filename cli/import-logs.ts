@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, dirname, resolve, sep } from "node:path";
+import { counted } from "@/lib/dataset/counted";
+import { type Curve, meanRewardOf, notesOn } from "@/lib/exchange/logs/curve";
+import { companionPaths, type LogFiles, logFilesIn } from "@/lib/exchange/logs/log-files";
+import { openLog } from "@/lib/exchange/logs/open-log";
+import { attachToLog, importLog } from "@/lib/import/import-log";
+import { isFilePath } from "@/lib/import/resolve-dataset";
+import { messageOf } from "@/lib/result";
+import { sharedStore } from "@/lib/store/database";
+
+/** As deep as `outputs/evals/ENV--MODEL/ID/results.jsonl` lies below an environment's parent. */
+const DEEPEST = 6;
+
+const withSlashes = (path: string): string => resolve(path).split(sep).join("/");
+
+const withCompanions = (main: string): LogFiles => ({
+  main,
+  companions: companionPaths(main).filter((path) => existsSync(path)),
+});
+
+async function filesUnder(folder: string, depth: number): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const found = entries.map((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (!entry.isDirectory()) return [path];
+    return depth > 1 && !/^(\.|node_modules$)/.test(entry.name) ? filesUnder(path, depth - 1) : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** The logs and results in a folder. None for anything but a folder. */
+export async function findLogFiles(folder: string): Promise<LogFiles[]> {
+  return logFilesIn(await filesUnder(withSlashes(folder), DEEPEST));
+}
+
+/** What a path holds for the Curves screen: nothing if it may be a dataset. */
+export async function logFilesAt(path: string): Promise<LogFiles[]> {
+  if (!isFilePath(path)) return findLogFiles(path);
+  // A file that cannot be read is left to the dataset reader, which says why.
+  const kind = await openLog(path).then(
+    (log) => log.kind,
+    () => "unknown",
+  );
+  if (kind === "dataset" || kind === "unknown") return [];
+  const main = withSlashes(path);
+  if (kind !== "metadata") return [withCompanions(main)];
+  const owner = (await findLogFiles(dirname(main))).find(({ companions }) =>
+    companions.includes(main),
+  );
+  return [owner ?? { main, companions: [] }];
+}
+
+function sizeOf(curve: Curve): string {
+  if (curve.kind === "comparison") return `${curve.comparison?.length} compared`;
+  const mean = meanRewardOf(curve);
+  const rows = counted(
+    curve.rows,
+    curve.axis === "row" || curve.kind === "results" ? "rollout" : "row",
+  );
+  return mean === null ? rows : `${rows}, mean reward ${Number(mean.toFixed(6))}`;
+}
+
+/** One line for each on standard output. A companion that cannot be read costs only a note. */
+export async function importLogs(
+  files: LogFiles[],
+  options: { name?: string; signal: AbortSignal },
+): Promise<void> {
+  const store = sharedStore();
+  for (const { main, companions } of files) {
+    const imported = await importLog(store, { path: main, name: main }, options);
+    let { curve } = imported;
+    for (const path of companions) {
+      curve = await attachToLog(store, curve.id, { path, name: basename(path) }).catch((error) => {
+        console.error(`note: Skipped ${messageOf(error)}`);
+        return curve;
+      });
+    }
+    for (const note of notesOn(curve)) console.error(`note: ${note}`);
+    const verb = imported.isNew ? "Stored" : "Already stored as";
+    console.log(`${verb} ${curve.name} (${curve.id}): ${curve.format}, ${sizeOf(curve)}.`);
+  }
+}

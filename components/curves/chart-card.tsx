@@ -1,0 +1,169 @@
+import { keepPreviousData, useMutation } from "@tanstack/react-query";
+import { ZoomOut } from "lucide-react";
+import dynamic from "next/dynamic";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/curves/plot/route";
+import type { GET as FIND_ROW } from "@/app/internal/curves/point/route";
+import { fetchJson } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams, setUrlParams } from "@/components/data/use-url-params";
+import { SettledInput } from "@/components/datasets/settled-input";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Empty, Loaded, Loading } from "@/components/ui/states";
+import { ChartLegend } from "./chart-legend";
+import type { Mark } from "./chart-pointer";
+import {
+  CURVES_PATH,
+  type CurvesView,
+  linesOf,
+  type Range,
+  STROKES,
+  withValues,
+} from "./curves-view";
+
+const CurveChart = dynamic(() => import("./curve-chart").then((module) => module.CurveChart), {
+  ssr: false,
+  loading: () => <Loading />,
+});
+
+function zoomTo({ from, to }: Range): void {
+  changeUrlParams(
+    { from: from?.toString() ?? null, to: to?.toString() ?? null, page: null },
+    { push: true },
+  );
+}
+
+function Controls({ view, usualWindow }: { view: CurvesView; usualWindow?: number }): ReactNode {
+  const names = [
+    ...new Set(view.logs.flatMap(({ metrics }) => metrics.map(({ name }) => name))),
+  ].sort();
+  const spans = view.logs.flatMap(({ span }) => span ?? []);
+  const numbers = [
+    { name: "window", label: "Rolling mean of", usual: usualWindow, min: 1 },
+    { name: "from", label: "From", usual: Math.min(...spans) },
+    { name: "to", label: "To", usual: Math.max(...spans) },
+  ] as const;
+  return (
+    <div className="flex flex-wrap items-end gap-2">
+      <Field label="Metric" className="min-w-48 flex-1">
+        <Select
+          value={view.metrics.length > 1 ? "several" : names.indexOf(view.metrics[0] ?? "")}
+          onChange={({ target }) => {
+            const name = names[Number(target.value)];
+            setUrlParams(withValues("metric", name === undefined ? [] : [name]));
+          }}
+        >
+          <option value={-1}>
+            {view.logs.some(({ reward }) => reward) ? "The reward" : "The usual one"}
+          </option>
+          {view.metrics.length > 1 && <option value="several">{view.metrics.join(", ")}</option>}
+          {names.map((name, at) => (
+            <option key={name} value={at}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {numbers.map(({ name, label, usual }) => (
+        <Field key={name} label={label} className="w-25">
+          <SettledInput
+            type="number"
+            min={name === "window" ? 1 : undefined}
+            placeholder={usual?.toString()}
+            value={view[name]?.toString() ?? ""}
+            onSettle={(text) => changeUrlParams({ [name]: text || null, page: null })}
+          />
+        </Field>
+      ))}
+      <Button
+        icon={ZoomOut}
+        disabled={view.from === undefined && view.to === undefined}
+        onClick={() => zoomTo({})}
+      >
+        Reset zoom
+      </Button>
+    </div>
+  );
+}
+
+export function ChartCard({ view }: { view: CurvesView }): ReactNode {
+  const router = useRouter();
+  const { logs, from, to, window } = view;
+  const asked = linesOf(view);
+  const lines = asked.slice(0, STROKES.length);
+  const query = useRoute<typeof GET>(
+    `${CURVES_PATH}/plot`,
+    { lines: lines.map(({ id, metric }) => ({ id, metric })), from, to, window },
+    { placeholderData: keepPreviousData },
+  );
+  const opening = useMutation({
+    async mutationFn({ line: { id, metric }, point: [step, value] }: Mark) {
+      const href = logs.find((log) => log.id === id)?.href;
+      if (href) return router.push(href);
+      const row = await fetchJson<typeof FIND_ROW>(`${CURVES_PATH}/point`, {
+        id,
+        metric,
+        step,
+        value,
+      });
+      changeUrlParams({ row: String(row), of: id === logs[0]?.id ? null : id }, { push: true });
+    },
+  });
+  const axes = [...new Set(logs.map(({ axis }) => (axis === "row" ? "Rollout" : "Step")))];
+  const lacking = logs.filter((log) => !asked.some(({ id }) => id === log.id));
+  return (
+    <Card title="Curve">
+      <Controls view={view} usualWindow={query.data?.[0]?.window} />
+      <Loaded query={query}>
+        {(plots) => {
+          const drawn = plots.flatMap((plot) => {
+            const at = lines.findIndex(
+              ({ id, metric }) => id === plot.id && metric === plot.metric,
+            );
+            const [line, stroke] = [lines[at], STROKES[at]];
+            return line && stroke ? [{ ...plot, ...line, ...stroke }] : [];
+          });
+          const isEmpty = drawn.every(({ points }) => points === 0);
+          return (
+            <>
+              <div className="flex h-80 flex-col justify-center">
+                {isEmpty && query.isPlaceholderData && <Loading />}
+                {isEmpty && !query.isPlaceholderData && (
+                  <Empty title="No points here">Reset the zoom, or choose another metric.</Empty>
+                )}
+                {!isEmpty && (
+                  <CurveChart
+                    lines={drawn}
+                    axis={axes.join(" or ")}
+                    phases={logs[0]?.phases ?? []}
+                    onZoom={zoomTo}
+                    onOpen={opening.mutate}
+                  />
+                )}
+              </div>
+              <ChartLegend lines={drawn} />
+            </>
+          );
+        }}
+      </Loaded>
+      {opening.error && <Notice tone="bad">{opening.error.message}</Notice>}
+      {axes.length > 1 && (
+        <Notice tone="warn">
+          Some of these logs count steps and others rollouts, so their positions do not compare.
+        </Notice>
+      )}
+      {lacking.length > 0 && (
+        <Notice>No such metric in {lacking.map(({ name }) => name).join(", ")}.</Notice>
+      )}
+      {asked.length > lines.length && (
+        <Notice>
+          Only the first {lines.length} of {asked.length} lines are drawn. Untick a log or a metric.
+        </Notice>
+      )}
+    </Card>
+  );
+}

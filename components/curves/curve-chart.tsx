@@ -1,0 +1,135 @@
+import type { ReactNode } from "react";
+import {
+  CartesianGrid,
+  Line,
+  LineChart,
+  ReferenceArea,
+  ResponsiveContainer,
+  useXAxisScale,
+  useYAxisScale,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { AXIS, GRID } from "@/components/ui/chart-style";
+import { formatNumber } from "@/components/ui/format";
+import type { PhaseSpan } from "@/lib/exchange/logs/curve";
+import type { Point } from "@/lib/exchange/logs/plot-series";
+import { ChartPointer, type Mark } from "./chart-pointer";
+import type { DrawnLine, Range } from "./curves-view";
+import { formatMetric } from "./format-metric";
+
+type Props = {
+  lines: DrawnLine[];
+  axis: string;
+  phases: PhaseSpan[];
+  onZoom: (range: Range) => void;
+  onOpen: (mark: Mark) => void;
+};
+
+/** Two paths for each line: thousands of Recharts dots would take most of a second. */
+function Marks({ lines }: { lines: DrawnLine[] }): ReactNode {
+  const [x, y] = [useXAxisScale(), useYAxisScale()];
+  const place = ([step, value]: Point): string =>
+    `${x?.(step)?.toFixed(1)} ${y?.(value)?.toFixed(1)}`;
+  if (!x || !y) return null;
+  return (
+    <g fill="none" strokeLinecap="round" strokeLinejoin="round">
+      {lines.map(({ label, raw, colour }) => (
+        <path
+          key={label}
+          data-testid="dots"
+          d={raw.map((point) => `M${place(point)}h0`).join("")}
+          stroke={colour}
+          strokeWidth={raw.length > 100 ? 4 : 7}
+          opacity={0.4}
+        />
+      ))}
+      {lines.map(({ label, rolling, colour, dashes }) => (
+        <path
+          key={label}
+          d={rolling.map((stretch) => `M${stretch.map(place).join("L")}`).join("")}
+          stroke={colour}
+          strokeWidth={2}
+          strokeLinecap="butt"
+          strokeDasharray={dashes}
+        />
+      ))}
+    </g>
+  );
+}
+
+/** Round steps between two ends, which are seldom round themselves. */
+function stepTicks(first: number, last: number): number[] {
+  const rough = Math.max((last - first) / 8, 1);
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const gap = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10);
+  const start = Math.ceil(first / gap) * gap;
+  return Array.from({ length: Math.floor((last - start) / gap) + 1 }, (_, at) => start + at * gap);
+}
+
+export function CurveChart({ lines, axis, phases, onZoom, onOpen }: Props): ReactNode {
+  const points = lines.flatMap(({ raw, rolling }) => [...raw, ...rolling.flat()]);
+  const [steps, values] = [points.map(([step]) => step), points.map(([, value]) => value)];
+  const [first, last] = [Math.min(...steps), Math.max(...steps)];
+  const corners = [
+    { step: first, value: Math.min(...values) },
+    { step: last, value: Math.max(...values) },
+  ];
+  const shown = phases.filter(({ from, to }) => to >= first && from <= last);
+  return (
+    <ResponsiveContainer>
+      <LineChart
+        data={corners}
+        margin={{ top: 8, right: 12, bottom: 4 }}
+        title={`${lines.map(({ label }) => label).join(", ")}, by ${axis.toLowerCase()}`}
+        accessibilityLayer={false}
+        role="img"
+        className="select-none"
+      >
+        <CartesianGrid {...GRID} vertical={false} />
+        {shown.map(({ name, from, to }) => (
+          <ReferenceArea
+            key={`${name} ${from}`}
+            x1={Math.max(from - 0.5, first)}
+            x2={Math.min(to + 0.5, last)}
+            fill="var(--muted)"
+            fillOpacity={name === phases[0]?.name ? 0 : 0.1}
+            zIndex={-50}
+            label={
+              to - from + 1 > (last - first) / 12
+                ? { value: name, position: "insideTop", ...AXIS.tick }
+                : undefined
+            }
+          />
+        ))}
+        <XAxis
+          {...AXIS}
+          type="number"
+          dataKey="step"
+          domain={first < last ? [first, last] : [first - 1, last + 1]}
+          ticks={stepTicks(first, last)}
+          padding={{ left: 8, right: 8 }}
+          tickFormatter={(step) => formatNumber(step)}
+          height={38}
+          label={{ value: axis, position: "insideBottom", ...AXIS.tick }}
+        />
+        <YAxis
+          {...AXIS}
+          width={56}
+          domain={["auto", "auto"]}
+          tickFormatter={(value) => formatMetric(value, 4)}
+        />
+        {/* Unseen: it gives the axes their extent. */}
+        <Line
+          dataKey="value"
+          stroke="none"
+          dot={false}
+          activeDot={false}
+          isAnimationActive={false}
+        />
+        <Marks lines={lines} />
+        <ChartPointer lines={lines} axis={axis} onZoom={onZoom} onOpen={onOpen} />
+      </LineChart>
+    </ResponsiveContainer>
+  );
+}

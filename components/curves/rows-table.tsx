@@ -1,0 +1,98 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/curves/rows/route";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
+import { Card } from "@/components/ui/card";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { Segmented } from "@/components/ui/segmented";
+import { Empty, Loaded } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
+import type { Curve } from "@/lib/exchange/logs/curve";
+import { CURVES_PATH, countParam, type Range, rowNoun } from "./curves-view";
+import { formatMetric } from "./format-metric";
+import { Stepper } from "./stepper";
+
+const PAGE_SIZE = 20;
+const ORDERS = { file: "In order", lowest: "Lowest", highest: "Highest", unscored: "No reward" };
+
+/** The file's own rows, within the chart's zoom. */
+export function RowsTable({ log, range: { from, to } }: { log: Curve; range: Range }): ReactNode {
+  const page = countParam(useSearchParams(), "page") ?? 1;
+  const [order, setOrder] = useUrlChoice("order", ["file", "lowest", "highest", "unscored"]);
+  const query = useRoute<typeof GET>(
+    `${CURVES_PATH}/rows`,
+    { id: log.id, from, to, order, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE },
+    { placeholderData: keepPreviousData },
+  );
+  const noun = rowNoun(log);
+  const title = noun === "row" ? "Rows" : "Rollouts";
+  const total = query.data?.total;
+  return (
+    <Card
+      flush
+      title={title}
+      actions={
+        <>
+          {total !== undefined && (
+            <span className="text-xs text-muted tabular-nums">{formatCount(total, noun)}</span>
+          )}
+          <Segmented
+            label="Which first"
+            value={order}
+            options={ORDERS}
+            onChange={(next) => {
+              setOrder(next);
+              changeUrlParams({ page: null });
+            }}
+          />
+          <Stepper
+            noun="page"
+            at={page}
+            of={Math.ceil((total ?? 0) / PAGE_SIZE)}
+            onChange={(next) => changeUrlParams({ page: next > 1 ? String(next) : null })}
+          />
+        </>
+      }
+    >
+      <Loaded query={query}>
+        {({ rows }) =>
+          rows.length === 0 ? (
+            <Empty title={`No ${noun}s here`}>
+              Reset the zoom, or choose another order or page.
+            </Empty>
+          ) : (
+            <Table
+              label={title}
+              columns={[log.axis === "row" ? "Number" : "Step", "Reward", "What the file says"]}
+            >
+              {rows.map(({ position, step, reward, text, reply, error }) => (
+                <tr key={position} className="relative align-baseline hover:bg-sunken">
+                  <th scope="row">
+                    <button
+                      type="button"
+                      aria-label={`Open ${noun} ${position}`}
+                      className="link after:absolute after:inset-0"
+                      onClick={() =>
+                        changeUrlParams({ row: String(position), of: null }, { push: true })
+                      }
+                    >
+                      {formatNumber(step)}
+                    </button>
+                  </th>
+                  <td>{formatMetric(reward, 4)}</td>
+                  <td className="w-full min-w-64 wrap-anywhere">
+                    <p className="line-clamp-1">{text}</p>
+                    {reply && <p className="line-clamp-1 text-xs text-muted">{reply}</p>}
+                    {error && <p className="line-clamp-1 text-xs text-bad">{error}</p>}
+                  </td>
+                </tr>
+              ))}
+            </Table>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { defaultLogName, logFilesAmong, logFilesIn } from "./log-files";
+
+const mains = (paths: string[]) => logFilesIn(paths).map(({ main }) => main);
+
+test("a folder gives its last checkpoint, or its final state", () => {
+  const checkpoints = [
+    "run/checkpoint-100/trainer_state.json",
+    "run/checkpoint-20/trainer_state.json",
+  ];
+  expect(mains(checkpoints)).toEqual([checkpoints[0]]);
+  expect(mains([...checkpoints, "run/trainer_state.json"])).toEqual(["run/trainer_state.json"]);
+});
+
+test("a folder gives the logs nearest its top, each with its own companions", () => {
+  expect(mains(["run/rollouts/step_1/traces.jsonl", "run/metrics.jsonl"])).toEqual([
+    "run/metrics.jsonl",
+  ]);
+  expect(
+    logFilesIn([
+      "o/a/results.jsonl",
+      "o/a/metadata.json",
+      "o/b/traces.jsonl",
+      "o/b/configs/eval.json",
+    ]),
+  ).toEqual([
+    { main: "o/a/results.jsonl", companions: ["o/a/metadata.json"] },
+    { main: "o/b/traces.jsonl", companions: ["o/b/configs/eval.json"] },
+  ]);
+});
+
+test("picked files are paired with their companions", () => {
+  expect(logFilesAmong(["metadata (1).json", "mine.jsonl"])).toEqual([
+    { main: "mine.jsonl", companions: ["metadata (1).json"] },
+  ]);
+  expect(logFilesAmong(["comparison.json", "results.jsonl", "metadata.json", "b.csv"])).toEqual([
+    { main: "results.jsonl", companions: ["metadata.json"] },
+    { main: "b.csv", companions: [] },
+    { main: "comparison.json", companions: [] },
+  ]);
+});
+
+test("a trainer's own file name takes its run's folder", () => {
+  const paths = ["/x/grpo/checkpoint-9/trainer_state.json", "/x/may.csv.gz", "metrics.jsonl"];
+  expect(paths.map(defaultLogName)).toEqual(["grpo/trainer_state", "may", "metrics"]);
+});

@@ -1,0 +1,71 @@
+/** A log or results, with the files that say more about it. */
+export type LogFiles = { main: string; companions: string[] };
+
+const MAIN =
+  /^(results|traces|metrics|training_log|(rubric|policy)_generations)\.jsonl(\.gz)?$|^trainer_state\.json(\.gz)?$/;
+const COMPANIONS: [main: RegExp, companions: string[]][] = [
+  [/^results\./, ["metadata.json"]],
+  [/^traces\./, ["configs/resolved/eval.json", "configs/eval.json"]],
+  [/^training_log\./, ["comparison.json"]],
+];
+
+export const KNOWN_LOG_FILES =
+  "results.jsonl, traces.jsonl, trainer_state.json, metrics.jsonl, training_log.jsonl or rubric_generations.jsonl";
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const checkpointOf = (path: string): number =>
+  Number(/checkpoint-(\d+)\/[^/]*$/.exec(path)?.[1] ?? Infinity);
+const runOf = (path: string): string => path.replace(/checkpoint-\d+\/(?=[^/]*$)/, "");
+
+/** Where the tools put a file's companions. Paths use forward slashes. */
+export function companionPaths(main: string): string[] {
+  const name = nameOf(main);
+  const companions = COMPANIONS.find(([pattern]) => pattern.test(name))?.[1] ?? [];
+  return companions.map((companion) => main.slice(0, -name.length) + companion);
+}
+
+/**
+ * What to import from a folder: the logs nearest its top, so that a training run's thousands of
+ * per-step traces stay out. Of a run's checkpoints, only the last, which holds the whole history.
+ */
+export function logFilesIn(paths: string[]): LogFiles[] {
+  const runs = new Map<string, string>();
+  for (const path of paths.filter((each) => MAIN.test(nameOf(each))).sort()) {
+    const known = runs.get(runOf(path));
+    if (!known || checkpointOf(path) > checkpointOf(known)) runs.set(runOf(path), path);
+  }
+  const depthOf = (path: string): number => runOf(path).split("/").length;
+  const top = [...runs.values()].reduce((least, path) => Math.min(least, depthOf(path)), Infinity);
+  return [...runs.values()]
+    .filter((main) => depthOf(main) === top)
+    .map((main) => ({
+      main,
+      companions: companionPaths(main).filter((path) => paths.includes(path)),
+    }));
+}
+
+/** The same for files that were picked one by one, where any name may be a log. */
+export function logFilesAmong(names: string[]): LogFiles[] {
+  const isCompanion = (name: string): boolean =>
+    /^(metadata|comparison|eval)\b.*\.json$/.test(name);
+  const mains = names.filter((name) => !isCompanion(name));
+  const companions = names.filter(isCompanion);
+  const owner = (companion: string): string | undefined =>
+    mains.length === 1
+      ? mains[0]
+      : mains.find((main) => companionPaths(main).some((path) => nameOf(path) === companion));
+  return [
+    ...mains.map((main) => ({
+      main,
+      companions: companions.filter((each) => owner(each) === main),
+    })),
+    ...companions.filter((each) => !owner(each)).map((main) => ({ main, companions: [] })),
+  ];
+}
+
+/** Trainers give every run's log the same name, so its folder tells it apart. */
+export function defaultLogName(path: string): string {
+  const [name = "", folder] = runOf(path).split("/").reverse();
+  const stem = name.replace(/(\.(jsonl?|ndjson|csv|tsv|txt|xlsx|parquet))?(\.gz)?$/i, "") || name;
+  return MAIN.test(name) && folder ? `${folder}/${stem}` : stem;
+}

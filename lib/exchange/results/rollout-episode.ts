@@ -1,0 +1,88 @@
+import type { Episode, Phase } from "@/lib/episode/episode";
+import { METRIC_MEANINGS, type MetricName } from "@/lib/episode/metrics";
+import type { ScoredJudgement } from "@/lib/judge/judgement";
+import { readRubric } from "@/lib/rubric/read-rubric";
+import type { Writing } from "@/lib/rubric/write-rubric";
+import { firstText, valueAt } from "./metadata";
+import type { Rollout } from "./rollout";
+
+type PhaseName = "phase1" | "phase2";
+type Side = "chosen" | "rejected";
+
+/** Whether this store has a call, as it does when the trainer was rewarded by this app. */
+export type HasCall = (id: string) => boolean;
+
+const SCORES: Record<PhaseName, Record<Side, MetricName>> = {
+  phase1: { chosen: "phase1_chosen_score", rejected: "phase1_rejected_score" },
+  phase2: { chosen: "rupo_chosen_pointwise_score", rejected: "rupo_rejected_pointwise_score" },
+};
+
+const NO_ANALYSIS = "(The imported file holds this score, but not the judge's analysis.)";
+
+/** Whether it was played in the two-phase rubric environment, by this app or by another tool. */
+export function isOwnEnvironment({ metrics, info }: Rollout): boolean {
+  return Object.keys(METRIC_MEANINGS).some((name) => name in metrics) || "pair_id" in info;
+}
+
+function judgementOf(
+  rollout: Rollout,
+  phase: PhaseName,
+  side: Side,
+  hasCall: HasCall,
+): ScoredJudgement | null {
+  const given = (key: string): unknown => valueAt(rollout.info, phase, side, key);
+  const score = rollout.metrics[SCORES[phase][side]] ?? given("score");
+  if (typeof score !== "number" || score < 0 || score > 100) return null;
+  const isExpected = given("source") === "expected";
+  const callId = firstText(given("call_id"));
+  return {
+    status: "scored",
+    score,
+    source: isExpected ? "expected" : "written",
+    // A file does not say what was written beside an expected score. NaN is stored as no number.
+    written: isExpected ? Number.NaN : score,
+    expected: isExpected ? score : null,
+    analysis: typeof given("analysis") === "string" ? String(given("analysis")) : NO_ANALYSIS,
+    constrained: valueAt(rollout.info, "judge", "constrained") === true,
+    callId: callId && hasCall(callId) ? callId : "",
+    reused: false,
+  };
+}
+
+function writingOf(rollout: Rollout, phase: PhaseName, reply: string): Writing {
+  const read = readRubric({ text: reply, finish: "stop" });
+  const turn = { reply, callId: null, reused: false };
+  if (!read.ok) return { status: "missing", message: read.error, ...turn };
+  // Only the file knows of a reply that was cut off after a whole rubric.
+  const wasRefused =
+    valueAt(rollout.info, phase, "rubric") === null ||
+    (phase === "phase2" && rollout.info.status === "rubric_missing");
+  return wasRefused
+    ? { status: "missing", message: "The imported file says that it was not used.", ...turn }
+    : { status: "written", rubric: read.value, ...turn };
+}
+
+/**
+ * The episode that a rollout records, or null if the writer never spoke. A phase has scores only
+ * where the file has both, and there is no baseline: a file holds its margin alone.
+ */
+export function episodeOfRollout(rollout: Rollout, hasCall: HasCall): Episode | null {
+  // A trainer's Phase 2 prompt carries Phase 1 with it.
+  const chat = [...rollout.prompt, ...rollout.completion];
+  const replies = chat.filter(({ role }) => role === "assistant").slice(-2);
+  const [first, second] = replies;
+  const phaseOf = (phase: PhaseName, reply: string): Phase => {
+    const writing = writingOf(rollout, phase, reply);
+    const chosen = judgementOf(rollout, phase, "chosen", hasCall);
+    const rejected = judgementOf(rollout, phase, "rejected", hasCall);
+    const isJudged = writing.status === "written" && chosen && rejected;
+    return { writing, judged: isJudged ? { chosen, rejected } : null };
+  };
+  if (!first || !rollout.completion.some(({ role }) => role === "assistant")) return null;
+  return {
+    phase1: phaseOf("phase1", first.content),
+    feedback: chat.slice(chat.indexOf(first)).find(({ role }) => role === "user")?.content ?? null,
+    phase2: second ? phaseOf("phase2", second.content) : null,
+    baseline: null,
+  };
+}

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { rolloutOf } from "./rollout";
+import { rowsPerTrace } from "./traces";
+
+const prompt = [{ role: "user", content: "Add 2 and 2." }];
+const completion = [{ role: "assistant", content: "4" }];
+const expected = { reward: 0.75, metrics: { exact: 1 }, prompt, completion, error: null };
+const nodes = [
+  { message: prompt[0] },
+  { parent: 0, sampled: true, message: { role: "assistant", content: "A retried branch" } },
+  { parent: 0, sampled: true, message: completion[0] },
+];
+const trace = { id: "t", ok: true, nodes, rewards: { exact: { score: 1, weight: 0.75 } } };
+
+test.each([
+  ["2025", { id: 3, prompt, completion, answer: 4, total_ms: 9, reward: 0.75, exact: 1 }],
+  [
+    "March 2026",
+    {
+      example_id: 3,
+      prompt,
+      completion,
+      reward: 0.75,
+      metrics: { exact: 1 },
+      exact: 1,
+      error: null,
+      seed: 5,
+    },
+  ],
+  ["plain text", { prompt: "Add 2 and 2.", completion: "4", reward: 0.75, exact: 1 }],
+  [
+    "an episode",
+    { id: "e", ok: true, traces: [{ ...trace, errors: [{ message: "An earlier attempt" }] }] },
+  ],
+])("reads the layout of %s", (_, row) => {
+  const rollout = rolloutOf(row);
+  expect(rollout).toMatchObject(expected);
+  expect(rollout?.metrics).toEqual({ exact: 1 });
+});
+
+test("a bare trace sums its plain rewards", () => {
+  expect(rolloutOf({ id: "t", nodes, rewards: { a: 0.5, b: 0.25 } })?.reward).toBe(0.75);
+});
+
+test.each([
+  [
+    { id: "e", traces: [], errors: [{ type: "SandboxError", message: "No box" }] },
+    "SandboxError: No box",
+  ],
+  [{ id: "e", traces: [{ ...trace, rewards: { a: { score: 1 }, b: null } }] }, null],
+  [
+    {
+      completion,
+      reward: 0.4,
+      info: { status: "unscored", cause: { message: "The judge failed." } },
+    },
+    "The judge failed.",
+  ],
+  [
+    {
+      completion: null,
+      reward: null,
+      error: { error: "ModelError", error_chain_str: "ModelError" },
+    },
+    "ModelError",
+  ],
+])("a rollout that was not scored has no reward: %j", (row, error) => {
+  expect(rolloutOf(row)).toMatchObject({ reward: null, error });
+});
+
+test("an episode gives a rollout for each rewarded agent", () => {
+  const traces = [{ ...trace, rewards: {} }, trace, { ...trace, rewards: { exact: { score: 0 } } }];
+  expect(rowsPerTrace({ id: "e", traces }).map((row) => rolloutOf(row)?.reward)).toEqual([0.75, 0]);
+});
+
+test("tool calls, reasoning and parts become text", () => {
+  const message = {
+    role: "assistant",
+    content: [
+      { type: "text", text: "See:" },
+      { type: "image_url", image_url: { url: "picture.png" } },
+    ],
+    reasoning_content: "Hm.",
+    tool_calls: [JSON.stringify({ function: { name: "add", arguments: '{"a":2}' } })],
+  };
+  expect(rolloutOf({ completion: [message], reward: 0 })?.completion).toEqual([
+    {
+      role: "assistant",
+      content: "See:\n[image_url]",
+      reasoning: "Hm.",
+      toolCalls: ['add({"a":2})'],
+    },
+  ]);
+});
