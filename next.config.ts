@@ -1,6 +1,8 @@
 import type { NextConfig } from "next";
 
 const config: NextConfig = {
+  // The packed app is built apart from a checkout's, by scripts/package.mjs.
+  distDir: process.env.RUBRIC_PLAYGROUND_PACKED ? "dist/web" : ".next",
   serverExternalPackages: ["libsql", "node-llama-cpp"],
   poweredByHeader: false,
   devIndicators: false,

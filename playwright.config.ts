@@ -15,5 +15,6 @@ export default defineConfig({
   projects: [
     { name: "scripted", testDir: "tests/browser" },
     { name: "real-model", testDir: "tests/real-model", timeout: 600_000 },
+    { name: "package", testDir: "tests/package", timeout: 900_000 },
   ],
 });

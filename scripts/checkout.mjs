@@ -6,7 +6,14 @@ import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..");
 
-const WEB_SOURCES = ["app", "components", "lib", "samples", "next.config.ts", "package-lock.json"];
+export const WEB_SOURCES = [
+  "app",
+  "components",
+  "lib",
+  "samples",
+  "next.config.ts",
+  "package-lock.json",
+];
 
 /**
  * Runs a Node script in the checkout, and exits with its code when it fails.
@@ -42,7 +49,7 @@ function filesUnder(path) {
  * @param {() => void} make
  * @returns {void}
  */
-function remakeWhenStale(stampFile, sources, make) {
+export function remakeWhenStale(stampFile, sources, make) {
   const hash = createHash("sha256");
   for (const file of sources.flatMap((source) => filesUnder(join(ROOT, source)))) {
     hash.update(file.slice(ROOT.length)).update(readFileSync(file));
@@ -60,7 +67,10 @@ export function ensureInstalled() {
     const npm = process.env.npm_execpath;
     if (!npm) throw new Error("Run this through npm, for example `npm start`.");
     console.error("Installing dependencies. This takes a minute or two, once.");
-    runNode([npm, "ci", "--include=dev", "--no-audit", "--no-fund"], { quiet: true });
+    runNode([npm, "ci", "--include=dev", "--no-audit", "--no-fund"], {
+      quiet: true,
+      env: { RUBRIC_PLAYGROUND_UNPACKED: "1" },
+    });
   });
 }
 

@@ -1,11 +1,11 @@
 import { ensureBrowser } from "./browser.mjs";
 import { ensureBuilt, ensureInstalled, runNode } from "./checkout.mjs";
 
-const realModel = process.argv.includes("--real-model");
+// One of the projects in playwright.config.ts.
+const project = process.argv[2] ?? "scripted";
 
 ensureInstalled();
-if (!realModel) runNode(["node_modules/vitest/vitest.mjs", "run"]);
-ensureBuilt();
+if (project === "scripted") runNode(["node_modules/vitest/vitest.mjs", "run"]);
+if (project !== "package") ensureBuilt();
 await ensureBrowser();
-const project = realModel ? "real-model" : "scripted";
 runNode(["node_modules/@playwright/test/cli.js", "test", `--project=${project}`]);

@@ -1,19 +1,9 @@
-import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test } from "../browser/fixtures";
 import { playground } from "../browser/playground-page";
+import { SMALLEST_MODEL, SMALLEST_MODEL_VARIABLES } from "../support/smallest-model";
 
-const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
-
-test.use({
-  variables: {
-    OPENAI_BASE_URL: "",
-    OPENAI_MODEL: "",
-    JUDGE_MODEL: "",
-    RUBRIC_PLAYGROUND_EMBEDDED_MODEL: MODEL,
-    RUBRIC_PLAYGROUND_MODELS: join(import.meta.dirname, "../../node_modules/.cache/models"),
-  },
-});
+test.use({ variables: SMALLEST_MODEL_VARIABLES });
 
 test("the smallest real model downloads and plays a whole episode", async ({ page }) => {
   const { button, card, editor, metrics, reward } = playground(page);
@@ -34,6 +24,6 @@ test("the smallest real model downloads and plays a whole episode", async ({ pag
   expect(value("rubric_xml_format_score")).toBe(1);
 
   await page.getByTestId("phase2-chosen").getByRole("button").click();
-  await expect(page.getByRole("dialog")).toContainText(MODEL);
+  await expect(page.getByRole("dialog")).toContainText(SMALLEST_MODEL);
   await expect(page.getByRole("dialog")).toContainText(/<\/analysis><score>\d+<\/score>/);
 });

@@ -15,8 +15,8 @@ export function isolatedVariables(home: string, given: Record<string, string> = 
 }
 
 /** Starts the built app as `npm start` does, on a free port unless `flags` name one. */
-export async function serveApp(home: string, variables = {}, flags: string[] = []) {
-  const child = spawn(process.execPath, [CLI, "serve", "--port", "0", ...flags], {
+export async function serveApp(home: string, variables = {}, flags: string[] = [], cli = CLI) {
+  const child = spawn(process.execPath, [cli, "serve", "--port", "0", ...flags], {
     env: isolatedVariables(home, variables),
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -1,0 +1,12 @@
+import { join } from "node:path";
+
+export const SMALLEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/** Variables that choose the smallest real model, downloaded once for all tests. */
+export const SMALLEST_MODEL_VARIABLES = {
+  OPENAI_BASE_URL: "",
+  OPENAI_MODEL: "",
+  JUDGE_MODEL: "",
+  RUBRIC_PLAYGROUND_EMBEDDED_MODEL: SMALLEST_MODEL,
+  RUBRIC_PLAYGROUND_MODELS: join(import.meta.dirname, "../../node_modules/.cache/models"),
+};
