@@ -19,7 +19,7 @@ export const SIGHTS = {
   },
   labels: {
     label: "Reads the labels",
-    meaning: "Scoring may use which response was preferred, so its accuracy is no prediction.",
+    meaning: "Scoring uses the label or a reference answer, so its accuracy is no prediction.",
     blind: false,
   },
 } as const;
@@ -48,4 +48,5 @@ export const METHOD_METRIC_MEANINGS = {
   rejected_score: "The rejected response's score, 0–1.",
   margin: "The chosen score minus the rejected score, from −1 to 1.",
   method_reward: "The reward that the method itself trains on, where it has one.",
+  validity_fraction: "The share of RLCER's criteria whose verdicts track the labels.",
 } as const;

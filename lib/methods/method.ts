@@ -4,6 +4,7 @@ import type { Cast } from "@/lib/episode/run-episode";
 import type { RewardRule } from "@/lib/episode/score-episode";
 import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
 import type { Result } from "@/lib/result";
+import type { Role } from "@/lib/settings/model-choice";
 import type { MethodDescription, Sight } from "./description";
 import type { MethodResult } from "./method-result";
 
@@ -20,6 +21,8 @@ export type Rollout = JudgeOptions & {
   panel?: Judge[];
   rule: RewardRule;
   baselineModelName: string | null;
+  /** Told whether each reply to one of the papers' methods could be read. */
+  onReply?: (reply: { callId: string; role: Role; readable: boolean }) => void;
 };
 
 export type ConversationSize = {

@@ -1,11 +1,14 @@
+import { expect } from "vitest";
 import type { PairContent } from "@/lib/dataset/pair";
 import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
 import type { Rollout } from "@/lib/methods/method";
+import type { MethodResult } from "@/lib/methods/method-result";
 import { readyMethod } from "@/lib/methods/method-table";
 import { type CallLog, withCallLog } from "@/lib/model/call-log";
-import type { Call } from "@/lib/model/chat-model";
+import type { Call, ChatRequest } from "@/lib/model/chat-model";
 import { valueOrThrow } from "@/lib/result";
 import conversations from "../../samples/conversations.json" with { type: "json" };
+import { type Ask, askOf, soundReplies } from "./method-replies";
 import { scriptedModel } from "./scripted-model";
 
 type Script = Parameters<typeof scriptedModel>[0];
@@ -60,4 +63,37 @@ export function stage(script: Script) {
         ...changes,
       }),
   };
+}
+
+export const isChosen = (response: string): boolean => response === PAIR.chosen;
+
+type Replies = Partial<Record<Ask, (prompt: string, request: ChatRequest) => ReturnType<Script>>>;
+
+/** A stage for the papers' methods: sound replies, but for those given. */
+export function paperStage(changes: Replies = {}) {
+  const replies: Replies = { ...soundReplies(isChosen), ...changes };
+  return stage((request) => {
+    const prompt = request.messages[0]?.content ?? "";
+    const reply = replies[askOf(prompt) as Ask];
+    if (!reply) throw new Error(`No reply is scripted for: ${prompt}`);
+    return reply(prompt, request);
+  });
+}
+
+/** Matches numbers to within 1e-6. */
+export function near(values: number[]) {
+  return values.map((value) => expect.closeTo(value, 5.7));
+}
+
+export function stepOf({ work }: MethodResult, title: string) {
+  return work.find((step) => step.title === title);
+}
+
+/** The values in one column of a table in a result's work. */
+export function columnOf(result: MethodResult, title: string, column: string) {
+  const step = stepOf(result, title);
+  if (step?.kind !== "table") throw new Error(`No table is called ${title}.`);
+  return step.rows
+    .map((row) => row[step.columns.indexOf(column)])
+    .map((cell) => (typeof cell === "string" ? cell : cell?.value));
 }

@@ -1,0 +1,67 @@
+import type { PairScores } from "@/lib/dataset/pair";
+import { marginOf, tidy } from "@/lib/episode/margin";
+import { sum } from "@/lib/stats/mean";
+import { figure } from "../worksheet/grid";
+
+export const SINGLE_REWARDS = ["margin_format", "binary", "separation"] as const;
+export const PANEL_MODES = [
+  "majority_vote",
+  "average_vote",
+  "average_minus_variance",
+  "margin_kappa_format",
+] as const;
+
+/** The reward, and the arithmetic that gives it. */
+type Reward = { value: number; sum: string };
+
+export function singleReward(
+  rule: (typeof SINGLE_REWARDS)[number],
+  scores: PairScores,
+  format: number,
+): Reward {
+  const margin = marginOf(scores);
+  const won = Number(margin > 0);
+  const gain = Math.max(0, margin);
+  return {
+    margin_format: {
+      value: 0.7 * margin + 0.3 * format,
+      sum: `0.7 × margin ${figure(margin)} + 0.3 × format ${format}`,
+    },
+    binary: { value: won, sum: "1 if the chosen response scores higher, else 0" },
+    separation: {
+      value: 0.7 * won + 0.3 * gain,
+      sum: `0.7 × win ${won} + 0.3 × positive margin ${figure(gain)}`,
+    },
+  }[rule];
+}
+
+/** A judge that ties the pair votes against it. */
+export function panelReward(
+  mode: (typeof PANEL_MODES)[number],
+  judges: PairScores[],
+  format: number,
+): Reward {
+  const margins = judges.map(marginOf);
+  const votes = margins.filter((margin) => margin > 0).length;
+  const share = votes / judges.length;
+  const margin = tidy(sum(margins) / judges.length);
+  // Fleiss' kappa of one item is 1 when all agree and negative otherwise, so clipped it is a flag.
+  const kappa = Number(share === 0 || share === 1);
+  const majority = share === 0.5 ? (margin || (margins[0] as number)) > 0 : share > 0.5;
+  const tally = `${votes} / ${judges.length} votes`;
+  return {
+    majority_vote: {
+      value: Number(majority),
+      sum: `1 if the chosen response carries the vote (${tally}), else 0`,
+    },
+    average_vote: { value: share, sum: tally },
+    average_minus_variance: {
+      value: share - (1 - kappa),
+      sum: `${tally} − (1 − unanimous ${kappa})`,
+    },
+    margin_kappa_format: {
+      value: 0.5 * margin + 0.3 * format + 0.2 * kappa,
+      sum: `0.5 × mean margin ${figure(margin)} + 0.3 × format ${format} + 0.2 × unanimous ${kappa}`,
+    },
+  }[mode];
+}
