@@ -10,7 +10,7 @@ import { isResumable } from "./start-run";
 type Kinds = MethodCause["kind"][];
 
 /** The pair or the options are the cause, so another try would end the same way. */
-const FINAL: Kinds = ["not_applicable", "no_baseline", "call_cap"];
+const FINAL: Kinds = ["not_applicable", "no_baseline"];
 
 /** The model did answer. Asking again is a new sample, which only a retry should take. */
 const BAD_REPLIES: Kinds = ["cut_off", "refused", "empty", "unreadable", "out_of_range"];
