@@ -1,6 +1,6 @@
 import { checkQuestion } from "../../forms/yes-or-no";
 import type { TreeNode } from "../../method-result";
-import { need, needReply, together } from "../../worksheet/ask";
+import { need, needReply, Stop, together } from "../../worksheet/ask";
 import type { Worksheet } from "../../worksheet/worksheet";
 import { WRITER_ATTEMPTS } from "../../worksheet/write-criteria";
 import { filterQuestion, proposeCriteria, splitQuestion } from "./questions";
@@ -150,6 +150,10 @@ export async function decompose(sheet: Worksheet, options: DecomposeOptions): Pr
   const note = `A criterion that ${PASSES_TO_SPLIT} or more responses pass is split in two, and stays beside its parts.`;
   sheet.show({ kind: "tree", title: "Splits and rejections", note, callId, nodes });
   for (const text of criteria) nodes.push(await vet(growth, text, callId, 0));
+  if (growth.kept.length === 0) {
+    const message = `A cap of ${options.max_calls} calls leaves none to check a criterion with. Raise max_calls.`;
+    throw new Stop({ kind: "call_cap", message, callId: null });
+  }
 
   for (let round = 1; round <= MAX_ROUNDS && growth.rejections < MAX_REJECTIONS; round++) {
     const before = growth.kept.length;

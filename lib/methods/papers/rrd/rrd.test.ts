@@ -150,6 +150,12 @@ describe("decomposition", () => {
     expect(result.fallbacks).toEqual([expect.stringContaining("counted as no objection")]);
   });
 
+  it("names a cap that pays for no criterion", async () => {
+    expect(await paperStage().score("rrd_wu", { options: { max_calls: 5 } })).toMatchObject({
+      cause: { kind: "call_cap" },
+    });
+  });
+
   it("never passes its cap over a conversation's pairs and all three weightings", async () => {
     const siblings = pairsOf(["a", "b", "c", "d"]);
     await fc.assert(

@@ -24,10 +24,9 @@ function rrdMethod(about: { name: string; label: string; summary: string }, weig
     sees: "responses",
     options: {
       max_criteria: maxCriteriaOption(10),
-      // The least leaves room for one criterion on the most samples.
       max_calls: z
         .int()
-        .min(12)
+        .min(4)
         .max(5000)
         .default(200)
         .describe("The most calls for one conversation (200)."),
