@@ -1,5 +1,47 @@
 import type { ReactNode } from "react";
+import { useWorkbench } from "@/components/playground/workbench-context";
+import { Card } from "@/components/ui/card";
+import { Empty, Loaded } from "@/components/ui/states";
+import { isScored } from "@/lib/judge/judgement";
+import type { Attempt } from "@/lib/playground/bench";
+import { latestAttempt } from "@/lib/playground/standing";
+import { CheckList } from "./check-list";
+import { FindingsCard } from "./findings-card";
+import { NoteCard } from "./note-card";
+import { useDiagnosis } from "./use-diagnosis";
+
+function Diagnosed({ attempt }: { attempt: Attempt }): ReactNode {
+  const { pair } = useWorkbench();
+  const [query, controls] = useDiagnosis({ pairId: pair.id, attempt: attempt.id });
+  return (
+    <Loaded query={query}>
+      {(view) => (
+        <>
+          <FindingsCard attempt={attempt} view={view} controls={controls} />
+          <CheckList attempt={attempt} view={view} controls={controls} />
+        </>
+      )}
+    </Loaded>
+  );
+}
 
 export function DiagnosePanel(): ReactNode {
-  return null;
+  const attempt = latestAttempt(useWorkbench().bench);
+  return (
+    <div className="grid min-h-[80dvh] items-start gap-2.5 xl:grid-cols-4">
+      <div className="flex min-w-0 flex-col gap-2.5 xl:col-span-3">
+        {attempt && isScored(attempt.judged) ? (
+          <Diagnosed key={attempt.id} attempt={attempt} />
+        ) : (
+          <Card title="Findings">
+            <Empty title="No scored rubric to diagnose">
+              Run an episode or judge a rubric. The checks here then tell whether it learned
+              something, or only memorised this pair.
+            </Empty>
+          </Card>
+        )}
+      </div>
+      <NoteCard />
+    </div>
+  );
 }

@@ -60,3 +60,10 @@ export type Checks = Partial<{
 export function factsOf<Facts>(check: Checked<Facts> | undefined): Facts | null {
   return check?.status === "done" ? check : null;
 }
+
+/** A check's failure, or that of one of the controls, which fail one by one. */
+export function firstUnscored(checks: Checks, name: CheckName): Unscored | null {
+  const controls = name === "controls" && factsOf(checks.controls);
+  const parts = controls ? CONTROL_NAMES.map((control) => controls[control]) : [checks[name]];
+  return parts.find((part) => part?.status === "unscored") ?? null;
+}

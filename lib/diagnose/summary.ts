@@ -1,6 +1,13 @@
 import { clusteredMean, type Estimate, type Observation } from "@/lib/stats/clustered-mean";
 import { correlation } from "@/lib/stats/correlation";
-import { CHECK_NAMES, type CheckName, CONTROL_NAMES, type ControlName, factsOf } from "./checks";
+import {
+  CHECK_NAMES,
+  type CheckName,
+  CONTROL_NAMES,
+  type ControlName,
+  factsOf,
+  firstUnscored,
+} from "./checks";
 import type { Diagnosis } from "./diagnosis";
 import { FINDING_TITLES, type FindingKind } from "./finding";
 import { gainOver, marginIn } from "./subject";
@@ -39,13 +46,6 @@ function gainsOf({ subject, checks, metrics }: Diagnosis): [GainName, number][] 
     if (control) gains.push([name, gainOver(first, control.marks)]);
   }
   return gains;
-}
-
-/** The controls count as unscored when any of the three is. */
-function outcomeOf({ checks }: Diagnosis, name: CheckName) {
-  const controls = name === "controls" && factsOf(checks.controls);
-  const parts = controls ? CONTROL_NAMES.map((control) => controls[control]) : [];
-  return parts.find(({ status }) => status !== "done") ?? checks[name];
 }
 
 /** One pass over a run's diagnoses, keeping only numbers, so they can come from a cursor. */
@@ -87,7 +87,7 @@ export function summariseDiagnoses(diagnoses: Iterable<Diagnosis>): DiagnosisSum
       if (isNew && counted.examples.length < MOST_EXAMPLES) counted.examples.push({ pairId, text });
     }
     for (const counts of checks) {
-      const outcome = outcomeOf(diagnosis, counts.name);
+      const outcome = firstUnscored(diagnosis.checks, counts.name) ?? diagnosis.checks[counts.name];
       if (outcome) counts[outcome.status]++;
       if (outcome && outcome.status !== "done") counts.reason ??= outcome.reason;
     }

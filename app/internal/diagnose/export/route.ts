@@ -1,0 +1,20 @@
+import { exportNotes } from "@/lib/diagnose/export-notes";
+import { appStore } from "@/lib/store/app-store";
+import { listNotes } from "@/lib/store/notes";
+import { getPair } from "@/lib/store/pairs";
+
+/** The notes with the tag in the query, or all of them, as a download. */
+export function GET(request: Request): Response {
+  const params = new URL(request.url).searchParams;
+  const format = params.get("format") === "csv" ? "csv" : "jsonl";
+  const notes = listNotes(appStore(), params.get("tag") || null).map((note) => ({
+    ...note,
+    pair: getPair(appStore(), note.pairId),
+  }));
+  return new Response(exportNotes(notes, format), {
+    headers: {
+      "content-type": format === "csv" ? "text/csv; charset=utf-8" : "application/jsonl",
+      "content-disposition": `attachment; filename=notes.${format}`,
+    },
+  });
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { factsOf } from "@/lib/diagnose/checks";
+import type { Diagnosis } from "@/lib/diagnose/diagnosis";
+import { leastMargin } from "@/lib/diagnose/measures";
+import type { Attempt } from "@/lib/playground/bench";
+import type { SectionName } from "./check-words";
+import { ControlsDetail } from "./controls-detail";
+import { CriteriaDetail } from "./criteria-detail";
+import { NoiseDetail } from "./noise-detail";
+import { ProbesDetail } from "./probes-detail";
+import { SecondJudgeDetail } from "./second-judge-detail";
+import { LeakageDetail, LintDetail } from "./text-details";
+import { TransferDetail } from "./transfer-detail";
+
+type Props = { name: SectionName; attempt: Attempt; diagnosis: Diagnosis };
+
+/** Nothing until the check has a result. */
+export function CheckDetail({ name, attempt, diagnosis: { subject, checks } }: Props): ReactNode {
+  if (!subject) return null;
+  const least = leastMargin(checks);
+  switch (name) {
+    case "transfer": {
+      const facts = factsOf(checks.transfer);
+      return facts && <TransferDetail transfer={facts} />;
+    }
+    case "controls": {
+      const facts = factsOf(checks.controls);
+      return facts && <ControlsDetail controls={facts} subject={subject} />;
+    }
+    case "criteria": {
+      const facts = factsOf(checks.criteria);
+      return (
+        facts && <CriteriaDetail {...facts} subject={subject} least={least} phase={attempt.phase} />
+      );
+    }
+    case "noise": {
+      const facts = factsOf(checks.noise);
+      return facts && <NoiseDetail {...facts} />;
+    }
+    case "second_judge": {
+      const facts = factsOf(checks.second_judge);
+      return (
+        facts && <SecondJudgeDetail {...facts} own={subject.marks} judge={attempt.judge?.model} />
+      );
+    }
+    case "probes": {
+      const facts = factsOf(checks.probes);
+      return facts && <ProbesDetail probes={facts.marks} pair={subject.marks} least={least} />;
+    }
+    case "leakage":
+      return <LeakageDetail rubric={subject.rubric} />;
+    case "lint":
+      return <LintDetail rubric={subject.rubric} />;
+  }
+}

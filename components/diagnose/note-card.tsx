@@ -1,0 +1,130 @@
+import { useMutation } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useEffect, useEffectEvent, useId, useState } from "react";
+import { saveNote } from "@/app/diagnose-actions";
+import type { GET } from "@/app/internal/diagnose/note/route";
+import { type OutputOf, unwrap } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { useTabDraft } from "@/components/data/use-tab-draft";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { useWorkbench } from "@/components/playground/workbench-context";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Checkbox, Input, Textarea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Loaded } from "@/components/ui/states";
+import { type Note, WRONG_LABEL } from "@/lib/diagnose/note";
+import { NotesDialog } from "./notes-dialog";
+
+const SAVE_DELAY_MS = 400;
+
+type Props = OutputOf<typeof GET> & { pairId: string; refetch: () => Promise<unknown> };
+
+function NoteForm({ pairId, note, tags: known, refetch }: Props): ReactNode {
+  const [draft, setDraft] = useTabDraft(`note:${pairId}`);
+  const [pendingTags, setPendingTags] = useState<string[] | null>(null);
+  const listId = useId();
+  const save = useMutation({
+    mutationFn: (change: Partial<Note>) => unwrap(saveNote({ pairId, ...change })),
+    onSuccess: refetch,
+  });
+  const tags = pendingTags ?? note.tags;
+  function setTags(next: string[]): void {
+    setPendingTags(next);
+    save.mutate({ tags: next }, { onSettled: () => setPendingTags(null) });
+  }
+  const saveText = (): void => {
+    if (draft !== null && draft !== note.text) save.mutate({ text: draft });
+  };
+  const saveLater = useEffectEvent(saveText);
+  const forgetDraft = useEffectEvent(() => setDraft(null));
+  useEffect(() => {
+    if (draft === null) return;
+    if (draft === note.text) return forgetDraft();
+    const timer = setTimeout(saveLater, SAVE_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [draft, note.text]);
+  useEffect(() => () => saveLater(), []);
+
+  const without = (tag: string): string[] => tags.filter((other) => other !== tag);
+  return (
+    <>
+      <Textarea
+        aria-label="Note on this pair"
+        placeholder="What did you notice?"
+        rows={4}
+        value={draft ?? note.text}
+        onChange={({ target }) => setDraft(target.value)}
+        onBlur={saveText}
+      />
+      <Checkbox
+        label="The label looks wrong"
+        checked={tags.includes(WRONG_LABEL)}
+        onChange={({ target }) =>
+          setTags(target.checked ? [...tags, WRONG_LABEL] : without(WRONG_LABEL))
+        }
+      />
+      <form
+        className="flex flex-wrap items-center gap-1.5"
+        action={(form) => {
+          const tag = String(form.get("tag")).trim();
+          if (tag) setTags([...without(tag), tag]);
+        }}
+      >
+        {without(WRONG_LABEL).map((tag) => (
+          <Badge key={tag} tone="accent">
+            <span className="max-w-48 truncate">{tag}</span>
+            <button
+              type="button"
+              aria-label={`Remove the tag ${tag}`}
+              onClick={() => setTags(without(tag))}
+            >
+              <X aria-hidden className="size-3.5" />
+            </button>
+          </Badge>
+        ))}
+        <Input
+          name="tag"
+          aria-label="Add a tag"
+          placeholder="Add a tag, then Enter"
+          maxLength={60}
+          list={listId}
+          className="min-w-40! flex-1"
+        />
+        <datalist id={listId}>
+          {known.map(({ tag }) => (
+            <option key={tag} value={tag} />
+          ))}
+        </datalist>
+      </form>
+      {save.error && (
+        <Notice tone="bad" onRetry={() => save.mutate(save.variables)}>
+          {save.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+export function NoteCard(): ReactNode {
+  const pairId = useWorkbench().pair.id;
+  const query = useRoute<typeof GET>("/internal/diagnose/note", { pairId });
+  const listed = useSearchParams().get("notes");
+  return (
+    <Card
+      title="Notes"
+      actions={
+        <Button variant="quiet" className="text-xs" onClick={() => changeUrlParams({ notes: "" })}>
+          All notes
+        </Button>
+      }
+    >
+      <Loaded query={query}>
+        {(view) => <NoteForm {...view} pairId={pairId} refetch={() => query.refetch()} />}
+      </Loaded>
+      {listed !== null && query.data && <NotesDialog tag={listed} tags={query.data.tags} />}
+    </Card>
+  );
+}

@@ -1,0 +1,41 @@
+import { type UseQueryResult, useMutation } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import { beginChecks, cancelChecks } from "@/app/diagnose-actions";
+import type { GET } from "@/app/internal/diagnose/checks/route";
+import { type OutputOf, unwrap } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import type { CheckName } from "@/lib/diagnose/checks";
+import type { AttemptRef } from "@/lib/store/attempt-checks";
+
+export type DiagnosisView = OutputOf<typeof GET>;
+
+export type CheckControls = {
+  start(checks: CheckName[]): void;
+  cancel(): void;
+  isStarting: boolean;
+  fault: string | null;
+};
+
+/** The second judge's name. Empty stands for the writer's model. */
+export function useSecondModel(): string {
+  return useSearchParams().get("second") ?? "";
+}
+
+export function useDiagnosis(ref: AttemptRef): [UseQueryResult<DiagnosisView>, CheckControls] {
+  const secondModel = useSecondModel();
+  const query = useRoute<typeof GET>("/internal/diagnose/checks", ref, {
+    refetchInterval: ({ state }) => (state.data?.running.length ? 400 : false),
+  });
+  const change = useMutation({
+    mutationFn: (checks: CheckName[] | null) =>
+      unwrap(checks ? beginChecks({ ...ref, checks, secondModel }) : cancelChecks(ref)),
+    onSuccess: () => query.refetch(),
+  });
+  const controls = {
+    start: change.mutate,
+    cancel: () => change.mutate(null),
+    isStarting: change.isPending,
+    fault: (change.error ?? query.error)?.message ?? null,
+  };
+  return [query, controls];
+}

@@ -1,0 +1,125 @@
+import type { Cast } from "@/lib/episode/run-episode";
+import type { Judge } from "@/lib/judge/judge-response";
+import type { ChatModel } from "@/lib/model/chat-model";
+import { attemptOf } from "@/lib/playground/bench";
+import { episodeOf } from "@/lib/playground/standing";
+import { processWide } from "@/lib/process-wide";
+import { messageOf, UserError, valueOrThrow } from "@/lib/result";
+import { connectCast, connectJudge } from "@/lib/settings/connect";
+import { judgeKeyOf } from "@/lib/settings/judge-key";
+import { keyFor } from "@/lib/settings/keys";
+import type { Settings } from "@/lib/settings/settings";
+import { type AttemptRef, samplesOf, saveCheck } from "@/lib/store/attempt-checks";
+import { getBench } from "@/lib/store/benches";
+import { storedCallLog } from "@/lib/store/calls";
+import type { Store } from "@/lib/store/database";
+import { conversationPairs } from "@/lib/store/pairs";
+import { requirePair } from "@/lib/store/require-pair";
+import { currentSettings } from "@/lib/store/settings";
+import { type CheckName, type Checks, firstUnscored } from "./checks";
+import { runChecks } from "./run-checks";
+import { secondJudgeChoice } from "./second-judge";
+import type { Case } from "./subject";
+
+/** A check under way. It lives in the server, so it outlasts a reload. */
+export type CheckProgress = { name: CheckName; calls: number; waiting: string | null };
+
+type Running = AttemptRef & { progress: CheckProgress; controller: AbortController };
+
+function allRunning(): Set<Running> {
+  return processWide("running-checks", () => new Set<Running>());
+}
+
+export function checksRunningOn({ pairId, attempt }: AttemptRef): Running[] {
+  return [...allRunning()].filter((one) => one.pairId === pairId && one.attempt === attempt);
+}
+
+export function caseOf(store: Store, ref: AttemptRef): Case & { judgeKey: string | undefined } {
+  const pair = requirePair(store, ref.pairId);
+  const bench = getBench(store, pair.id);
+  const attempt = attemptOf(bench, ref.attempt);
+  if (!attempt) throw new UserError(`This pair has no attempt ${ref.attempt}.`);
+  const episode = episodeOf(bench, attempt, { details: pair.details, baselineModelName: null });
+  return { pair, siblings: conversationPairs(store, pair), episode, judgeKey: attempt.judge?.key };
+}
+
+async function connectSecond(
+  store: Store,
+  settings: Settings,
+  model: string,
+  signal: AbortSignal,
+): Promise<Judge> {
+  const judge = valueOrThrow(secondJudgeChoice(settings, model));
+  // The writer's model is called with the writer's key, and scores as its own kind of model does.
+  const keys = { judge: keyFor(judge.baseUrl, model ? "judge" : "writer") ?? undefined };
+  const expectedScore = model ? settings.expectedScore : judge.preset === "embedded";
+  const second = { judge, expectedScore, prompts: settings.prompts };
+  return valueOrThrow(await connectJudge(second, storedCallLog(store), { signal, keys }));
+}
+
+function counting(cast: Cast, progress: CheckProgress): Cast {
+  const counted = (model: ChatModel): ChatModel => ({
+    identity: model.identity,
+    complete: (request, options) =>
+      model.complete(request, options).finally(() => {
+        progress.calls++;
+        progress.waiting = null;
+      }),
+  });
+  const judge = { ...cast.judge, model: counted(cast.judge.model) };
+  return { ...cast, writer: counted(cast.writer), judge };
+}
+
+/** Runs checks on an attempt and stores each as it ends. A cancelled one stores nothing. */
+export function startChecks(
+  store: Store,
+  ref: AttemptRef,
+  { checks, secondModel }: { checks: CheckName[]; secondModel: string },
+): Promise<unknown> {
+  const settings = currentSettings(store);
+  const examined = caseOf(store, ref);
+  if (examined.judgeKey !== judgeKeyOf(settings)) {
+    throw new UserError(
+      "These scores are not from the present judge. Judge the rubric again first.",
+    );
+  }
+
+  async function run(
+    { progress, controller: { signal } }: Running,
+    samples: number,
+  ): Promise<Checks> {
+    const cast = valueOrThrow(await connectCast(settings, storedCallLog(store), { signal }));
+    const wantsSecond = progress.name === "second_judge";
+    return runChecks(counting(cast, progress), examined, {
+      checks: [progress.name],
+      // The first shares the playground's first draw. A retry keeps its draw, and what worked.
+      draw: samples === 0 ? "playground/0" : `playground/0/again/${samples}`,
+      secondJudge: wantsSecond
+        ? await connectSecond(store, settings, secondModel, signal)
+        : undefined,
+      signal,
+      onWait({ reason, delayMs }) {
+        progress.waiting = `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s.`;
+      },
+    });
+  }
+
+  async function start(name: CheckName): Promise<void> {
+    if (checksRunningOn(ref).some(({ progress }) => progress.name === name)) return;
+    const samples = samplesOf(store, ref, name);
+    const progress = { name, calls: 0, waiting: null };
+    const running = { ...ref, progress, controller: new AbortController() };
+    allRunning().add(running);
+    const found = await run(running, samples).catch(
+      (error: unknown): Checks => ({
+        [name]: { status: "unscored", reason: messageOf(error), callId: null },
+      }),
+    );
+    allRunning().delete(running);
+    if (running.controller.signal.aborted) return;
+    const isWhole = firstUnscored(found, name) === null;
+    saveCheck(store, ref, { name, samples: samples + Number(isWhole), result: found[name] });
+  }
+
+  return Promise.all(checks.map(start));
+}
