@@ -6,6 +6,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { Empty, Loading } from "@/components/ui/states";
 import { Verbatim } from "@/components/ui/verbatim";
 import { feedbackOn } from "@/lib/episode/feedback";
+import { feedbackTemplate } from "@/lib/episode/writer-style";
 import { currentAttempt, revisesCurrentPhase1 } from "@/lib/playground/standing";
 import { Analyses, ScoreRow } from "./judged-phase";
 import { StepTitle } from "./phase-parts";
@@ -26,7 +27,7 @@ function Body({ asSent }: { asSent: boolean }): ReactNode {
   // What a revision really heard wins over today's feedback prompt.
   const revision = currentAttempt(bench, 2);
   const heard = revision && revisesCurrentPhase1(bench, revision) && episodeFor(revision).feedback;
-  const feedback = heard || feedbackOn(attempt, settings.prompts.feedback);
+  const feedback = heard || feedbackOn(attempt, feedbackTemplate(settings));
   if (!feedback || (attempt.judged && !asSent)) return <Analyses attempt={attempt} />;
   return (
     <div data-testid="feedback-as-sent" className="p-3">

@@ -36,6 +36,17 @@ export function Byline({ phase }: { phase: PhaseNumber }): ReactNode {
         By {attempt.writer.split("/").at(-1)}
       </CallLink>
       {attempt.writing.reused && " · reused"}
+      {attempt.writing.leakyDraft && (
+        <CallLink
+          className="block"
+          evidence={[
+            { label: "The try that leaked", callId: attempt.writing.leakyDraft.callId },
+            { label: "The second try", callId: attempt.writing.callId },
+          ]}
+        >
+          and rewritten after a leak
+        </CallLink>
+      )}
     </p>
   );
 }

@@ -2,10 +2,12 @@
 
 import type { ReactNode } from "react";
 import { useSettings } from "@/components/data/use-settings";
+import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { PromptsCard } from "./prompts-card";
 import { RoleCard } from "./role-card";
+import { WriterStyleField } from "./writer-style-field";
 
 export function SettingsScreen(): ReactNode {
   return (
@@ -20,6 +22,9 @@ export function SettingsScreen(): ReactNode {
               <RoleCard who="writer" view={view} />
               <RoleCard who="judge" view={view} />
             </div>
+            <Card title="Revising">
+              <WriterStyleField settings={view.settings} />
+            </Card>
             <PromptsCard view={view} />
           </>
         )}

@@ -1,5 +1,6 @@
 import { feedbackOn } from "@/lib/episode/feedback";
 import { type Cast, writeNext } from "@/lib/episode/run-episode";
+import { feedbackTemplate, inStyle } from "@/lib/episode/writer-style";
 import type { JudgeOptions } from "@/lib/judge/judge-response";
 import type { Control, Controls } from "./checks";
 import { checked, FailedCheck, markerFor } from "./marking";
@@ -17,7 +18,7 @@ export async function checkControls(
 ): Promise<Controls> {
   const { writing, judged } = phase1;
   const swapped = judged && { chosen: judged.rejected, rejected: judged.chosen };
-  const falseFeedback = feedbackOn({ writing, judged: swapped }, cast.prompts.feedback);
+  const falseFeedback = feedbackOn({ writing, judged: swapped }, feedbackTemplate(cast));
   if (writing.status !== "written" || falseFeedback === null) {
     throw new FailedCheck({ message: "Phase 1 has no scored rubric.", callId: writing.callId });
   }
@@ -35,7 +36,7 @@ export async function checkControls(
       marks: await markerFor(cast.judge, pair, fresh).both(writing.rubric),
       writerCallId: null,
     })),
-    checked(() => revise(SECOND_TRY)),
+    checked(() => revise(inStyle(SECOND_TRY, cast))),
     checked(() => revise(falseFeedback)),
   ]);
   return { rejudged, no_feedback, swapped: misled };

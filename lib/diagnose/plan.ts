@@ -1,4 +1,5 @@
 import type { PairText } from "@/lib/dataset/pair";
+import type { WriterStyle } from "@/lib/episode/writer-style";
 import { splitCriteria } from "@/lib/rubric/criteria/split-criteria";
 import { type CheckName, PROBE_NAMES } from "./checks";
 import { type Case, subjectOf } from "./subject";
@@ -9,7 +10,7 @@ const MOST_CRITERIA = 16;
 /** The most calls that a check makes, or why it cannot apply. Reused replies make it fewer. */
 export type Plan = { calls: number; obstacle: null } | { calls: 0; obstacle: string };
 
-type Conditions = { hasSecondJudge: boolean; writerStyle?: string };
+type Conditions = { hasSecondJudge: boolean; writerStyle?: WriterStyle };
 type Sizes = Conditions & { others: number; rubrics: number; criteria: number };
 
 function otherResponses(pair: PairText, siblings: PairText[]): number {

@@ -2,8 +2,11 @@ import type { PairScores } from "@/lib/dataset/pair";
 import type { PairJudgement } from "@/lib/judge/judgement";
 import type { Writing } from "@/lib/rubric/write-rubric";
 
+/** A writer's turn. `leakyDraft` is a first try that the general writer was asked to redo. */
+export type WriterTurn = Writing & { leakyDraft?: { callId: string | null; phrases: string[] } };
+
 /** One rubric and what the judge made of it. `judged` is null when there was no rubric to judge. */
-export type Phase = { writing: Writing; judged: PairJudgement | null };
+export type Phase = { writing: WriterTurn; judged: PairJudgement | null };
 
 export type Baseline =
   | { source: "judge"; judged: PairJudgement }

@@ -2,38 +2,51 @@ import type { PairDetails, PairText } from "@/lib/dataset/pair";
 import { hashOf } from "@/lib/hash";
 import { type Judge, type JudgeOptions, judgePair } from "@/lib/judge/judge-response";
 import type { ChatModel } from "@/lib/model/chat-model";
+import { findLeakage, leakedPhrases } from "@/lib/rubric/leakage";
 import { type Writing, writeRubric } from "@/lib/rubric/write-rubric";
 import { storedBaseline } from "./baseline";
-import type { Baseline, Episode, Phase } from "./episode";
+import type { Baseline, Episode, Phase, WriterTurn } from "./episode";
 import { feedbackOn } from "./feedback";
 import type { Prompts } from "./prompts";
 import { type Exchange, writerChat } from "./writer-chat";
+import { feedbackTemplate, leakFeedback, type WriterStyle } from "./writer-style";
 
 /** Who takes part in an episode. */
-export type Cast = { writer: ChatModel; judge: Judge; prompts: Prompts };
+export type Cast = { writer: ChatModel; judge: Judge; prompts: Prompts; writerStyle?: WriterStyle };
 
 export type StepOptions = JudgeOptions & { onText?: (textSoFar: string) => void };
 
 /** The writer's next rubric: Phase 1 with no past exchanges, a revision otherwise. */
-export function writeNext(
+export async function writeNext(
   cast: Cast,
   pair: PairText,
   past: Exchange[],
   options: StepOptions,
-): Promise<Writing> {
+): Promise<WriterTurn> {
   // Phase 1 is shared by a conversation's pairs. A revision is the pair's own sample, even when
   // two pairs happen to earn the same feedback.
   const draw = past.length
     ? `${options.draw}/${hashOf([pair.chosen, pair.rejected])}`
     : options.draw;
-  const chat = writerChat(cast.prompts.writer, pair.messages, past);
-  return writeRubric(cast.writer, chat, { ...options, draw });
+  const write = (exchanges: Exchange[]): Promise<Writing> =>
+    writeRubric(cast.writer, writerChat(cast.prompts.writer, pair.messages, exchanges), {
+      ...options,
+      draw,
+    });
+  const writing = await write(past);
+  // Phase 1 has seen no response, so what it shares with one is chance.
+  if (cast.writerStyle !== "general" || past.length === 0 || writing.status !== "written")
+    return writing;
+  const phrases = leakedPhrases(findLeakage(writing.rubric, pair).leaks);
+  if (phrases.length === 0) return writing;
+  const again = await write([...past, { reply: writing.reply, feedback: leakFeedback(phrases) }]);
+  return { ...again, leakyDraft: { callId: writing.callId, phrases } };
 }
 
 export async function judgeWriting(
   judge: Judge,
   pair: PairText,
-  writing: Writing,
+  writing: WriterTurn,
   options: JudgeOptions,
 ): Promise<Phase> {
   if (writing.status !== "written") return { writing, judged: null };
@@ -66,7 +79,7 @@ async function runPhases(
   options: JudgeOptions,
 ): Promise<Omit<Episode, "baseline">> {
   const phase1 = await runPhase(cast, pair, [], options);
-  const feedback = feedbackOn(phase1, cast.prompts.feedback);
+  const feedback = feedbackOn(phase1, feedbackTemplate(cast));
   if (feedback === null || phase1.writing.status === "failed") {
     return { phase1, feedback: null, phase2: null };
   }

@@ -1,6 +1,7 @@
 import type { Pair } from "@/lib/dataset/pair";
 import { feedbackOn } from "@/lib/episode/feedback";
 import { type Cast, judgeWriting, type StepOptions, writeNext } from "@/lib/episode/run-episode";
+import { feedbackTemplate } from "@/lib/episode/writer-style";
 import { judgePair } from "@/lib/judge/judge-response";
 import { firstFailure, isScored } from "@/lib/judge/judgement";
 import { UserError } from "@/lib/result";
@@ -78,7 +79,7 @@ export async function writeAttempt(
   const bench = desk.read();
   const lineage = parent ? lineageOf(bench, parent) : [];
   const past = lineage.flatMap((attempt, turn) => {
-    const feedback = lineage[turn + 1]?.heard ?? feedbackOn(attempt, desk.cast.prompts.feedback);
+    const feedback = lineage[turn + 1]?.heard ?? feedbackOn(attempt, feedbackTemplate(desk.cast));
     return feedback && attempt.writing.status !== "failed"
       ? [{ reply: attempt.writing.reply, feedback }]
       : [];

@@ -62,9 +62,9 @@ export async function connectCast(
   if (!writer.ok) return writer;
   const judge = await connectJudge(settings, log, options);
   if (!judge.ok) return judge;
-  const { prompts } = settings;
+  const { prompts, writerStyle } = settings;
   return {
     ok: true,
-    value: { writer: withCallLog(writer.value, log), judge: judge.value, prompts },
+    value: { writer: withCallLog(writer.value, log), judge: judge.value, prompts, writerStyle },
   };
 }

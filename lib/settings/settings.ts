@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
 import { DEFAULT_PROMPTS, type Prompts, promptProblem } from "@/lib/episode/prompts";
 import type { RewardRule } from "@/lib/episode/score-episode";
+import { WRITER_STYLES, type WriterStyle } from "@/lib/episode/writer-style";
 import { defaultEmbeddedModel } from "@/lib/model/embedded/catalogue";
 import { readBaseUrl } from "./base-url";
 import { judgeBeside, type ModelChoice, presetChoice, type Role } from "./model-choice";
@@ -50,6 +51,7 @@ export const savedSettingsSchema = z
       judge: promptSchema("judge"),
       baseline: promptSchema("baseline"),
     }),
+    writerStyle: z.enum(WRITER_STYLES),
     runSetting: z.enum(RUN_SETTINGS),
     baselineModelName: z.string().max(500).nullable(),
     parseFailureReward: z.number(),
@@ -59,7 +61,11 @@ export const savedSettingsSchema = z
 export type SavedSettings = z.infer<typeof savedSettingsSchema>;
 
 /** Everything that decides which calls an episode makes. */
-export type CastSettings = Record<Role, ModelChoice> & { expectedScore: boolean; prompts: Prompts };
+export type CastSettings = Record<Role, ModelChoice> & {
+  expectedScore: boolean;
+  prompts: Prompts;
+  writerStyle?: WriterStyle;
+};
 
 export type Settings = CastSettings & RewardRule & { baselineModelName: string | null };
 
@@ -81,6 +87,7 @@ export function resolveSettings(saved: SavedSettings, variables: Variables): Set
       judge: prompts.judge ?? DEFAULT_PROMPTS.judge,
       baseline: prompts.baseline ?? DEFAULT_PROMPTS.baseline,
     },
+    writerStyle: saved.writerStyle ?? "default",
     runSetting: saved.runSetting ?? "rupo_pointwise_advantage",
     baselineModelName: saved.baselineModelName ?? null,
     parseFailureReward: saved.parseFailureReward ?? 0,
