@@ -5,7 +5,7 @@ import { importHubDataset } from "@/lib/import/import-hub";
 import { type Imported, importSource } from "@/lib/import/import-source";
 import { isFilePath } from "@/lib/import/resolve-dataset";
 import { UserError } from "@/lib/result";
-import { sharedStore } from "@/lib/store/database";
+import { appStore } from "@/lib/store/app-store";
 import {
   type ReadingFlags,
   readingOptions,
@@ -28,8 +28,8 @@ async function importDataset(path: string, flags: Flags): Promise<Imported> {
   const id = isFilePath(path) ? undefined : hubIdOf(path);
   try {
     return await (id
-      ? importHubDataset(sharedStore(), { id, config: flags.config, splits: flags.split }, options)
-      : importSource(sharedStore(), sourceFrom(path, flags), options));
+      ? importHubDataset(appStore(), { id, config: flags.config, splits: flags.split }, options)
+      : importSource(appStore(), sourceFrom(path, flags), options));
   } catch (error) {
     throw cancel.signal.aborted ? new UserError("Cancelled. Nothing was stored.") : error;
   }

@@ -45,3 +45,8 @@ test("pairs asks about a coding, then prints what import stores", () => {
   );
   expect(run(home, "pairs", "votes", "--split", "test").stdout).toBe(printed.stdout);
 });
+
+test("the sample set is there before the app has ever started", () => {
+  const { stdout } = run(temporaryFolder(), "pairs", "sample", "--split", "test");
+  expect(stdout.trim().split("\n")).toHaveLength(72);
+});

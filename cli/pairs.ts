@@ -7,7 +7,7 @@ import { openPairReader } from "@/lib/dataset/pair-reader";
 import { requirePairs } from "@/lib/dataset/scan-pairs";
 import { isFilePath, resolveDataset } from "@/lib/import/resolve-dataset";
 import { UserError } from "@/lib/result";
-import { sharedStore } from "@/lib/store/database";
+import { appStore } from "@/lib/store/app-store";
 import { findDataset } from "@/lib/store/datasets";
 import { iteratePairs } from "@/lib/store/pairs";
 import {
@@ -50,7 +50,7 @@ async function printFile(path: string, flags: Flags): Promise<void> {
 }
 
 async function printDataset(name: string, flags: Flags): Promise<void> {
-  const store = sharedStore();
+  const store = appStore();
   if ((flags.map || flags.label) && findDataset(store, name)) {
     throw new UserError(
       `${name} is already stored, so --map and --label cannot apply. Import it again with them.`,
