@@ -59,7 +59,7 @@ export function phaseFailure(phase: Phase | null, name: string): Cause | null {
   );
 }
 
-function baselineFailure(baseline: Baseline | null): Cause {
+export function baselineFailure(baseline: Baseline | null): Cause {
   const failure = baseline?.source === "judge" && firstFailure(baseline.judged);
   if (failure) {
     return { kind: failure.kind, message: `Baseline: ${failure.message}`, callId: failure.callId };

@@ -1,0 +1,11 @@
+import { appStore } from "@/lib/store/app-store";
+import { respond } from "@/lib/trainer/respond";
+
+async function handle(
+  request: Request,
+  { params }: { params: Promise<{ operation: string }> },
+): Promise<Response> {
+  return respond(appStore(), (await params).operation, request);
+}
+
+export { handle as GET, handle as POST };

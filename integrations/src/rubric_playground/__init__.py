@@ -1,0 +1,7 @@
+"""A client for a Rubric Playground server. The server does all of the scoring."""
+
+from rubric_playground.arguments import Arguments
+from rubric_playground.client import Playground, PlaygroundError
+from rubric_playground.grpo import RubricReward, phase1_rows
+
+__all__ = ["Arguments", "Playground", "PlaygroundError", "RubricReward", "phase1_rows"]

@@ -1,0 +1,107 @@
+import json
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import httpx
+
+from rubric_playground.arguments import Arguments
+from rubric_playground.wire import Feedback, Judge, ListedPair, Reward, Rollout
+
+logger = logging.getLogger(__name__)
+
+BATCH_SIZE = 1024
+
+
+class PlaygroundError(RuntimeError):
+    """The server could not be reached, or refused the request. A judge's failure is no error."""
+
+
+class Playground:
+    """One server, asked with one set of arguments. Threads may share it."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.arguments = arguments
+        self.judge: Judge | None = None
+        """The judge behind the latest answer."""
+        self._judge_fields = {
+            "judge_model": arguments.judge_model,
+            "judge_base_url": arguments.judge_base_url,
+            "judge_api_key": arguments.judge_key(),
+            "judge_max_concurrent_requests": arguments.judge_max_concurrent_requests,
+            "draw": arguments.draw,
+        }
+        token = os.environ.get("RUBRIC_PLAYGROUND_TOKEN", "").strip()
+        self._http = httpx.Client(
+            base_url=f"{arguments.playground_url.rstrip('/')}/api/v1",
+            headers={"authorization": f"Bearer {token}"} if token else {},
+            # The server bounds each judge call. A batch on a slow judge may take any time.
+            timeout=httpx.Timeout(None, connect=10),
+            # The server closes idle connections, and one reused just then would lose its request.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+            # A cluster's HTTP proxy must see neither the token nor a key.
+            trust_env=False,
+        )
+
+    def pairs(self, split: str) -> Iterator[ListedPair]:
+        """The split's pairs in order, fetched as they are needed."""
+        fields = self.arguments.model_dump(
+            include={"dataset_name", "hard_only", "baseline_model_name"}
+        )
+        # hard_only may judge a whole page, so a short evaluation should not ask for a long one.
+        limit = 32 if self.arguments.hard_only else 500
+        return self._pages("pairs", fields | self._judge_fields | {"split": split, "limit": limit})
+
+    def feedback(self, rollouts: Sequence[Rollout]) -> list[Feedback]:
+        return self._judged("feedback", rollouts, {})
+
+    def rewards(self, rollouts: Sequence[Rollout]) -> list[Reward]:
+        fields = self.arguments.model_dump(
+            include={"run_setting", "baseline_model_name", "parse_failure_reward"}
+        )
+        return self._judged("rewards", rollouts, fields)
+
+    def _pages(self, operation: str, fields: dict[str, Any]) -> Iterator[Any]:
+        offset = 0
+        while offset is not None:
+            page = self._post(operation, fields | {"offset": offset})
+            for skipped in page.get("skipped", []):
+                logger.warning("Skipped %s. %s", skipped["pair_id"], skipped["cause"]["message"])
+            yield from page["items"]
+            offset = page["next_offset"]
+
+    def _judged(
+        self, operation: str, rollouts: Sequence[Rollout], fields: dict[str, Any]
+    ) -> list[Any]:
+        items: list[Any] = []
+        for start in range(0, len(rollouts), BATCH_SIZE):
+            batch = list(rollouts[start : start + BATCH_SIZE])
+            answer = self._post(operation, fields | self._judge_fields | {"items": batch})
+            if self.judge and self.judge["fingerprint"] != answer["judge"]["fingerprint"]:
+                logger.warning("The server's judge settings changed: rewards no longer compare.")
+            self.judge = answer["judge"]
+            items += answer["items"]
+        return items
+
+    def _post(self, operation: str, body: dict[str, Any]) -> Any:
+        url = self.arguments.playground_url
+        try:
+            # Escaped to ASCII, because a sampled reply may hold half of a surrogate pair.
+            response = self._http.post(
+                operation, content=json.dumps(body), headers={"content-type": "application/json"}
+            )
+        except httpx.TransportError as error:
+            raise PlaygroundError(
+                f"No answer from {url} ({error}). Start the server, or set playground_url."
+            ) from None
+        if response.status_code == httpx.codes.UNAUTHORIZED:
+            raise PlaygroundError(f"{url} needs its token. Put it in RUBRIC_PLAYGROUND_TOKEN.")
+        try:
+            answer = response.json()
+            if response.is_success:
+                return answer
+            message = answer["error"]["message"]
+        except (ValueError, KeyError, TypeError):
+            message = f"{url} answered {response.status_code}: {response.text[:200]}"
+        raise PlaygroundError(message)

@@ -1,0 +1,63 @@
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import verifiers.v1 as vf
+
+from rubric_playground import Playground
+from rubric_playground.wire import Reply, Rollout
+from rubric_playground_env.taskset import PairData, RubricConfig
+
+Answer = TypeVar("Answer")
+
+
+class RubricEnvConfig(vf.EnvConfig):
+    agent: vf.AgentConfig = vf.AgentConfig(runtime=vf.SubprocessConfig())
+    """The writer. It runs no code, so it needs no sandbox."""
+
+
+def _last_reply(trace: vf.Trace[Any]) -> Reply:
+    return {
+        "content": trace.assistant_messages[-1].content,
+        "finish_reason": trace.calls[-1].finish_reason,
+    }
+
+
+class RubricEnv(vf.Env[RubricEnvConfig]):
+    """A rubric, the server's feedback, a revised rubric, the server's reward."""
+
+    def __init__(self, config: RubricEnvConfig) -> None:
+        super().__init__(config)
+        if not isinstance(config.taskset, RubricConfig):
+            raise TypeError("This environment plays only its own taskset.")
+        self._playground = Playground(config.taskset)
+        # asyncio's own pool would hold the judge to a few dozen rollouts at a time.
+        self._threads = ThreadPoolExecutor(config.taskset.judge_max_concurrent_requests)
+
+    async def run(self, task: vf.Task[Any], agents: vf.Agents) -> None:
+        async with agents.agent.interaction(task) as writer:
+            await self._play(task.data, writer)
+
+    async def _play(self, data: PairData, writer: vf.Interaction) -> None:
+        trace, pair_id = writer.trace, data.pair_id
+        trace.info.update(
+            data.pair, pair_id=pair_id, conversation_id=data.conversation_id, status="unscored"
+        )
+        if (await writer.turn()).terminated:
+            return
+        first = _last_reply(trace)
+        heard = await self._ask(self._playground.feedback, {"pair_id": pair_id, "reply": first})
+        trace.info.update(heard, judge=self._playground.judge)
+        if heard["feedback"] is None or (await writer.turn(heard["feedback"])).terminated:
+            return
+        result = await self._ask(
+            self._playground.rewards,
+            {"pair_id": pair_id, "phase1_reply": first, "reply": _last_reply(trace)},
+        )
+        trace.metrics.update(result["metrics"])
+        trace.info.update({name: value for name, value in result.items() if name != "metrics"})
+
+    async def _ask(self, step: Callable[[list[Rollout]], list[Answer]], rollout: Rollout) -> Answer:
+        [answer] = await asyncio.get_running_loop().run_in_executor(self._threads, step, [rollout])
+        return answer

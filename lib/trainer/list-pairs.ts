@@ -1,0 +1,59 @@
+import type { z } from "zod";
+import type { Pair } from "@/lib/dataset/pair";
+import { baselineScoresOf } from "@/lib/episode/baseline";
+import { marginOf } from "@/lib/episode/margin";
+import { findBaseline } from "@/lib/episode/run-episode";
+import { baselineFailure } from "@/lib/episode/score-episode";
+import { writerChat } from "@/lib/episode/writer-chat";
+import { resolveDataset } from "@/lib/import/resolve-dataset";
+import { slicePairs } from "@/lib/store/pair-slice";
+import { currentSettings } from "@/lib/store/settings";
+import type { pairsAnswer } from "./answers";
+import { blaming } from "./bad-request";
+import { type Context, requestedJudge } from "./requested-judge";
+import { requireBaseline } from "./requested-pairs";
+import type { pairsRequest } from "./requests";
+import { causeAnswer } from "./wire";
+
+type Request = z.output<typeof pairsRequest>;
+type Answer = z.infer<typeof pairsAnswer>;
+type Kept = { kept: Pair[]; skipped: Answer["skipped"] };
+
+async function keepHard(context: Context, request: Request, pairs: Pair[]): Promise<Kept> {
+  const { judge, options } = await requestedJudge(context, request);
+  const name = request.baseline_model_name ?? null;
+  const found = await Promise.all(
+    pairs.map(async (pair) => ({ pair, baseline: await findBaseline(judge, pair, name, options) })),
+  );
+  const { kept, skipped }: Kept = { kept: [], skipped: [] };
+  for (const { pair, baseline } of found) {
+    const scores = baselineScoresOf(baseline);
+    if (!scores) skipped.push({ pair_id: pair.id, cause: causeAnswer(baselineFailure(baseline)) });
+    else if (marginOf(scores) <= 0) kept.push(pair);
+  }
+  return { kept, skipped };
+}
+
+export async function listPairs(context: Context, request: Request): Promise<Answer> {
+  const { store, signal } = context;
+  const resolve = () => resolveDataset(store, request.dataset_name, { signal });
+  const dataset = await blaming("dataset_name", resolve, 404);
+  requireBaseline(dataset, request.baseline_model_name);
+  const filter = { dataset: dataset.id, split: request.split };
+  const { pairs, total } = await blaming("split", () => slicePairs(store, filter, request));
+  const { kept, skipped } = request.hard_only
+    ? await keepHard(context, request, pairs)
+    : { kept: pairs, skipped: [] };
+  const { prompts } = currentSettings(store);
+  const end = request.offset + request.limit;
+  return {
+    items: kept.map(({ id, conversationId, messages, chosen, rejected, details }) => ({
+      pair_id: id,
+      conversation_id: conversationId,
+      pair: { messages, chosen, rejected, baseline_scores: details.baselineScores },
+      prompt: writerChat(prompts.writer, messages, []),
+    })),
+    skipped,
+    next_offset: end < total ? end : null,
+  };
+}

@@ -1,0 +1,76 @@
+import type { Prompts } from "@/lib/episode/prompts";
+import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
+import { withCallLog } from "@/lib/model/call-log";
+import type { ChatModel } from "@/lib/model/chat-model";
+import { embeddedChoices } from "@/lib/model/embedded/catalogue";
+import { timedCall } from "@/lib/model/timed-call";
+import { readBaseUrl } from "@/lib/settings/base-url";
+import { connectModel } from "@/lib/settings/connect";
+import { judgeKeyOf } from "@/lib/settings/judge-key";
+import { judgeBeside, type ModelChoice } from "@/lib/settings/model-choice";
+import { resolveSettings } from "@/lib/settings/settings";
+import { storedCallLog } from "@/lib/store/calls";
+import type { Store } from "@/lib/store/database";
+import { currentSettings, savedSettings } from "@/lib/store/settings";
+import type { JudgeAnswer } from "./answers";
+import { BadRequest } from "./bad-request";
+import type { JudgeArguments } from "./requests";
+
+export type Context = { store: Store; signal: AbortSignal };
+
+export type Judging = { judge: Judge; prompts: Prompts; options: JudgeOptions; about: JudgeAnswer };
+
+/** Allows what the Settings screen allows: any endpoint, but only the embedded models on offer. */
+function choiceFor(own: ModelChoice, request: JudgeArguments): ModelChoice {
+  const model = request.judge_model ?? undefined;
+  if (request.judge_base_url != null) {
+    const url = readBaseUrl(request.judge_base_url);
+    if (!url.ok) throw new BadRequest("judge_base_url", url.error);
+    if (url.value !== own.baseUrl) return judgeBeside(own, { model, baseUrl: url.value });
+  } else if (request.judge_api_key) {
+    throw new BadRequest("judge_api_key", "Give the judge_base_url that this key is for.");
+  }
+  if (model === undefined) return own;
+  if (own.preset === "embedded" && !embeddedChoices().some((choice) => choice.model === model)) {
+    const message =
+      "The server offers no such embedded model. For an endpoint, add judge_base_url.";
+    throw new BadRequest("judge_model", message);
+  }
+  return { ...own, model };
+}
+
+/** A judge that cannot be connected fails each call, so callers meet one kind of failure. */
+function unreachableModel(choice: ModelChoice, message: string): ChatModel {
+  const { baseUrl, model, temperature, topP, maxTokens, extra, constrain } = choice;
+  const sampling = { temperature, topP, maxTokens, extra };
+  const identity = { endpoint: baseUrl || "embedded", model, sampling, constrain };
+  const failure = { status: "failed", kind: "unreachable", message } as const;
+  return { identity, complete: (request) => timedCall(identity, request, async () => failure) };
+}
+
+/** The server's judge and prompts, with whatever the request names in their place. */
+export async function requestedJudge(
+  { store, signal }: Context,
+  request: JudgeArguments,
+): Promise<Judging> {
+  const choice = choiceFor(currentSettings(store).judge, request);
+  const settings = resolveSettings({ ...savedSettings(store), judge: choice }, process.env);
+  const connected = await connectModel(choice, "judge", {
+    signal,
+    maxConcurrent: request.judge_max_concurrent_requests,
+    keys: { judge: request.judge_api_key ?? undefined },
+  });
+  const model = connected.ok ? connected.value : unreachableModel(choice, connected.error);
+  const { prompts, expectedScore } = settings;
+  return {
+    judge: { model: withCallLog(model, storedCallLog(store)), prompts, expectedScore },
+    prompts,
+    options: { draw: request.draw, signal },
+    about: {
+      model: model.identity.model,
+      endpoint: model.identity.endpoint,
+      constrained: model.identity.constrain,
+      fingerprint: judgeKeyOf(settings),
+    },
+  };
+}
