@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from rubric_playground import RubricReward, phase1_rows
+from rubric_playground import PlaygroundError, RubricReward, phase1_rows, phase2_rows
 
 END = 2
 
@@ -48,3 +50,34 @@ def test_a_cut_off_completion_has_no_rubric(stack):
     rewards, logged = reward_batch(playground, rows, ["<rubric>One</rubric> and"], last_token=9)
 
     assert (rewards, logged["rubric/rubric_missing"]) == ([-1], 1)
+
+
+def stored_run(stack, folder, *flags):
+    arguments = json.dumps({"dataset_name": "sample", "judge_model": "flaky"})
+    stack.cli("eval", "-m", "writer", "-b", stack.endpoint, "-a", arguments, "-o", folder, *flags)
+    lines = (folder / "results.jsonl").read_text().splitlines()
+    return json.loads((folder / "metadata.json").read_text())["run"]["id"], map(json.loads, lines)
+
+
+def test_phase_2_rows_are_a_runs_own_chats_and_earn_its_rewards(stack, tmp_path, caplog):
+    run_id, results = stored_run(stack, tmp_path, "-n", "40")
+    revised = [result for result in results if len(result["completion"]) == 3]
+    playground = stack.playground(judge_model="flaky")
+
+    rows = phase2_rows(playground, run_id)
+
+    assert 20 < len(rows) < 40
+    assert [row["prompt"] for row in rows] == [r["prompt"] + r["completion"][:2] for r in revised]
+    assert "read the test split" in caplog.text
+    rows, scored = zip(
+        *(both for both in zip(rows, revised, strict=True) if both[1]["info"]["status"] == "scored"),
+        strict=True,
+    )
+    rewards, _ = reward_batch(playground, rows, [r["completion"][2]["content"] for r in scored])
+    assert rewards == [result["reward"] for result in scored]
+
+
+def test_a_run_of_another_method_gives_no_phase_2_rows(stack, tmp_path):
+    run_id, _ = stored_run(stack, tmp_path, "--method", "length")
+    with pytest.raises(PlaygroundError, match="Only a two_phase run has feedback"):
+        phase2_rows(stack.playground(), run_id)

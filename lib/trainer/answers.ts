@@ -43,6 +43,14 @@ export const pairsAnswer = z.object({
   next_offset: nextOffset,
 });
 
+export const revisionsAnswer = z.object({
+  split: z.string().describe("The split that the run read."),
+  items: z
+    .array(z.object({ pair_id: z.string(), prompt }))
+    .describe("One for each rollout that got its feedback."),
+  next_offset: nextOffset,
+});
+
 export const promptsAnswer = z.object({ items: z.array(z.object({ prompt })) });
 
 export const feedbackAnswer = z.object({

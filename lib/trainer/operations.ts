@@ -1,9 +1,22 @@
 import type { z } from "zod";
-import { feedbackAnswer, pairsAnswer, promptsAnswer, rewardsAnswer } from "./answers";
+import {
+  feedbackAnswer,
+  pairsAnswer,
+  promptsAnswer,
+  revisionsAnswer,
+  rewardsAnswer,
+} from "./answers";
 import { BadRequest } from "./bad-request";
 import { listPairs } from "./list-pairs";
+import { listRevisions } from "./list-revisions";
 import type { Context } from "./requested-judge";
-import { feedbackRequest, pairsRequest, promptsRequest, rewardsRequest } from "./requests";
+import {
+  feedbackRequest,
+  pairsRequest,
+  promptsRequest,
+  revisionsRequest,
+  rewardsRequest,
+} from "./requests";
 import { giveFeedback, givePrompts, giveRewards } from "./steps";
 
 type Operation = {
@@ -49,6 +62,12 @@ export const OPERATIONS = new Map(
       promptsRequest,
       promptsAnswer,
       givePrompts,
+    ),
+    revisions: operation(
+      "Phase 2 prompts from a stored run",
+      revisionsRequest,
+      revisionsAnswer,
+      listRevisions,
     ),
     feedback: operation(
       "Feedback on Phase 1 replies",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
 
-export const MAX_ITEMS = 4096;
+const MAX_ITEMS = 4096;
 
 const name = z.string().trim().min(1).max(500);
 const score = z.number().min(0).max(100);
@@ -69,6 +69,11 @@ export const pairsRequest = judgeSchema.extend({
     .default(false)
     .describe("Keeps pairs with a baseline margin of at most 0."),
   baseline_model_name: baselineName,
+  ...page,
+});
+
+export const revisionsRequest = z.strictObject({
+  run_id: name.describe("A stored run of the method `two_phase`."),
   ...page,
 });
 

@@ -273,6 +273,7 @@ describe("a bad request", () => {
     ["pairs", { ...split, split: "dev" }, 400, "split"],
     ["pairs", { ...split, dataset_name: import.meta.filename }, 404, "dataset_name"],
     ["pairs", { ...split, baseline_model_name: "big" }, 400, "baseline_model_name"],
+    ["revisions", { run_id: "gone" }, 404, "run_id"],
     ["reward", {}, 404, null],
   ])("%# to %s names its field and judges nothing", async (name, request, status, field) => {
     const { post, endpoint } = await serve();
@@ -306,7 +307,7 @@ describe("a bad request", () => {
 test("the OpenAPI file lists every operation, with defaults as optional", async () => {
   const { send } = await serve();
   const { paths } = (await send("openapi.json", {})).body;
-  expect(Object.keys(paths)).toEqual(["/pairs", "/prompts", "/feedback", "/rewards"]);
+  expect(Object.keys(paths)).toEqual(["/pairs", "/prompts", "/revisions", "/feedback", "/rewards"]);
   expect(paths["/rewards"].post.requestBody.content["application/json"].schema).toMatchObject({
     required: ["items"],
     additionalProperties: false,

@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from rubric_playground.arguments import Arguments
-from rubric_playground.wire import Feedback, Judge, ListedPair, Reward, Rollout
+from rubric_playground.wire import Feedback, Judge, ListedPair, Reward, Rollout, Row
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,18 @@ class Playground:
         )
         # hard_only may judge a whole page, so a short evaluation should not ask for a long one.
         limit = 32 if self.arguments.hard_only else 500
-        return self._pages("pairs", fields | self._judge_fields | {"split": split, "limit": limit})
+        fields |= self._judge_fields | {"split": split, "limit": limit}
+        for page in self._pages("pairs", fields):
+            for skipped in page["skipped"]:
+                logger.warning("Skipped %s. %s", skipped["pair_id"], skipped["cause"]["message"])
+            yield from page["items"]
+
+    def revisions(self, run_id: str) -> list[Row]:
+        """The Phase 2 prompts of a stored run."""
+        pages = list(self._pages("revisions", {"run_id": run_id, "limit": 500}))
+        if pages[0]["split"] == self.arguments.test_split:
+            logger.warning("Run %s read the test split: training on it spoils that split.", run_id)
+        return [row for page in pages for row in page["items"]]
 
     def feedback(self, rollouts: Sequence[Rollout]) -> list[Feedback]:
         return self._judged("feedback", rollouts, {})
@@ -66,9 +77,7 @@ class Playground:
         offset = 0
         while offset is not None:
             page = self._post(operation, fields | {"offset": offset})
-            for skipped in page.get("skipped", []):
-                logger.warning("Skipped %s. %s", skipped["pair_id"], skipped["cause"]["message"])
-            yield from page["items"]
+            yield page
             offset = page["next_offset"]
 
     def _judged(

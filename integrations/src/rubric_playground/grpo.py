@@ -5,23 +5,25 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from statistics import fmean
-from typing import TypedDict
 
 from rubric_playground.client import Playground
-from rubric_playground.wire import Message, Reply, Reward
+from rubric_playground.wire import Message, Reply, Reward, Row
 
 logger = logging.getLogger(__name__)
-
-
-class Row(TypedDict):
-    prompt: list[Message]
-    pair_id: str
 
 
 def phase1_rows(playground: Playground, split: str | None = None) -> list[Row]:
     """Prompts for a first, blind rubric. By default they come from the train split."""
     pairs = playground.pairs(split or playground.arguments.train_split)
     return [{"prompt": pair["prompt"], "pair_id": pair["pair_id"]} for pair in pairs]
+
+
+def phase2_rows(playground: Playground, run_id: str) -> list[Row]:
+    """Prompts for a revision: a stored run's first rubrics, each with the feedback it earned."""
+    rows = playground.revisions(run_id)
+    if not rows:
+        raise ValueError(f"Run {run_id} holds no feedback. A merged or imported run keeps none.")
+    return rows
 
 
 class RubricReward:

@@ -35,6 +35,11 @@ class ListedPair(TypedDict):
     prompt: list[Message]
 
 
+class Row(TypedDict):
+    pair_id: str
+    prompt: list[Message]
+
+
 class Cause(TypedDict):
     kind: str
     message: str
