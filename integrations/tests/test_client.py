@@ -92,7 +92,12 @@ def test_a_changed_judge_is_reported(stack, caplog):
 
 @pytest.mark.parametrize(
     ("operation", "shape"),
-    [("pairs", wire.ListedPair), ("revisions", wire.Row), ("feedback", wire.Feedback), ("rewards", wire.Reward)],
+    [
+        ("pairs", wire.ListedPair),
+        ("revisions", wire.Row),
+        ("feedback", wire.Feedback),
+        ("rewards", wire.Reward),
+    ],
 )
 def test_the_types_agree_with_the_openapi_file(stack, operation, shape):
     headers = {"authorization": "Bearer token-of-the-test"}

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -54,9 +55,11 @@ def test_a_cut_off_completion_has_no_rubric(stack):
 
 def stored_run(stack, folder, *flags):
     arguments = json.dumps({"dataset_name": "sample", "judge_model": "flaky"})
-    stack.cli("eval", "-m", "writer", "-b", stack.endpoint, "-a", arguments, "-o", folder, *flags)
+    report = stack.cli(
+        "eval", "-m", "writer", "-b", stack.endpoint, "-a", arguments, "-o", folder, *flags
+    )
     lines = (folder / "results.jsonl").read_text().splitlines()
-    return json.loads((folder / "metadata.json").read_text())["run"]["id"], map(json.loads, lines)
+    return re.search(r"(\S+) \(finished\)", report)[1], map(json.loads, lines)
 
 
 def test_phase_2_rows_are_a_runs_own_chats_and_earn_its_rewards(stack, tmp_path, caplog):
@@ -70,7 +73,11 @@ def test_phase_2_rows_are_a_runs_own_chats_and_earn_its_rewards(stack, tmp_path,
     assert [row["prompt"] for row in rows] == [r["prompt"] + r["completion"][:2] for r in revised]
     assert "read the test split" in caplog.text
     rows, scored = zip(
-        *(both for both in zip(rows, revised, strict=True) if both[1]["info"]["status"] == "scored"),
+        *(
+            both
+            for both in zip(rows, revised, strict=True)
+            if both[1]["info"]["status"] == "scored"
+        ),
         strict=True,
     )
     rewards, _ = reward_batch(playground, rows, [r["completion"][2]["content"] for r in scored])

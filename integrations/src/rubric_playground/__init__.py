@@ -4,4 +4,11 @@ from rubric_playground.arguments import Arguments
 from rubric_playground.client import Playground, PlaygroundError
 from rubric_playground.grpo import RubricReward, phase1_rows, phase2_rows
 
-__all__ = ["Arguments", "Playground", "PlaygroundError", "RubricReward", "phase1_rows", "phase2_rows"]
+__all__ = [
+    "Arguments",
+    "Playground",
+    "PlaygroundError",
+    "RubricReward",
+    "phase1_rows",
+    "phase2_rows",
+]
