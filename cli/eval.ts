@@ -6,6 +6,7 @@ import { estimateRun } from "@/lib/run/estimate-run";
 import { executeRun } from "@/lib/run/execute-run";
 import { exportedRollouts } from "@/lib/run/exported-rollouts";
 import { reopenRun } from "@/lib/run/reopen-run";
+import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunLimits, RunSpec, Shard } from "@/lib/run/run";
 import { findRunLike, startRun } from "@/lib/run/start-run";
 import { appStore } from "@/lib/store/app-store";
@@ -61,6 +62,7 @@ async function describedRun(
     rolloutsPerExample: flags.rolloutsPerExample ?? 1,
     shard: flags.shard ?? null,
     diagnose: flags.diagnose ?? false,
+    checks: args.diagnose_checks,
     fresh: flags.fresh ?? false,
   };
   const judgeMaxConcurrent = args.judge_max_concurrent_requests;
@@ -93,13 +95,13 @@ async function runIdFor(store: Store, flags: Flags): Promise<string | null> {
 }
 
 /** Throws when the run fell short, and names the failures otherwise. */
-function judgeEnding(store: Store, { id, status, progress, summary }: Run): void {
+function judgeEnding({ id, status, progress, summary }: Run, rows: RolloutRow[]): void {
   if (status !== "finished") {
     const why = progress.message ?? "The run was cancelled.";
     throw new UserError(`${why} What finished is kept: go on with --resume ${id}.`);
   }
   if (summary.unscored === 0) return;
-  const first = runObservations(store, id).find((row) => row.cause)?.cause?.message;
+  const first = rows.find((row) => row.cause)?.cause?.message;
   if (summary.unscored === summary.rollouts) {
     throw new UserError(`Every rollout is unscored. The first: ${first}`);
   }
@@ -121,8 +123,9 @@ async function evaluate(typed: Flags): Promise<void> {
   stopWatching();
 
   if (flags.outputDir) await writeRunFolder(flags.outputDir, run, exportedRollouts(store, run));
-  if (run.status === "finished" || run.summary.rollouts > 0) console.log(reportOf(run));
-  judgeEnding(store, run);
+  const rows = runObservations(store, id);
+  if (run.status === "finished" || rows.length > 0) console.log(reportOf(run, rows));
+  judgeEnding(run, rows);
 }
 
 export function addEvalCommand(program: Command): void {
@@ -135,7 +138,7 @@ export function addEvalCommand(program: Command): void {
       "--config <file...>",
       "TOML or JSON files of these settings; later ones, then flags, override",
     )
-    .option("--diagnose", "also measure transfer to unseen responses, and leakage")
+    .option("--diagnose", "also check each revision: transfer, controls, criteria, noise, probes")
     .option("--resume [run]", "go on with that run, or the latest with these settings")
     .option("--fresh", "reuse no stored reply")
     .option("--shard <I/N>", "only the Ith of N shares of the conversations, from 1", shardFrom)

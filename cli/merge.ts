@@ -19,6 +19,11 @@ export function addMergeCommand(program: Command): void {
       }
       const { run, rollouts } = mergeShards(appStore(), folders.map(readRunFolder));
       await writeRunFolder(outputDir, run, rollouts);
-      console.log(reportOf(run));
+      console.log(
+        reportOf(
+          run,
+          rollouts.map(({ row }) => row),
+        ),
+      );
     });
 }

@@ -2,6 +2,8 @@ import { counted } from "@/lib/dataset/counted";
 import { SIGHTS } from "@/lib/methods/description";
 import type { Cost } from "@/lib/run/cost";
 import type { RunEstimate } from "@/lib/run/estimate-run";
+import { officialFigures, officialScores } from "@/lib/run/official-scores";
+import type { RolloutRow } from "@/lib/run/rollout";
 import { judgesHardness, type Run, type RunSpec } from "@/lib/run/run";
 import type { LiveProgress } from "@/lib/run/run-keeper";
 import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
@@ -26,6 +28,9 @@ export function estimateInWords(spec: RunSpec, estimate: RunEstimate): string {
   const tokens = Number((inputTokens + outputTokens).toPrecision(2));
   return [
     `${spec.method} on ${counted(pairs, "pair")} in ${counted(conversations, "conversation")} of ${spec.dataset.name}: about ${counted(calls, "call")} and ${counted(tokens, "token")}, less what is reused.`,
+    ...(spec.diagnose
+      ? [`Diagnosis makes up to ${counted(estimate.diagnosisCalls, "call")} of them.`]
+      : []),
     ...(judgesHardness(spec) ? ["hard_only first judges baselines to find its pairs."] : []),
     ...(inapplicable
       ? [`${counted(inapplicable.pairs, "pair")} will be unscored. ${inapplicable.reason}`]
@@ -64,7 +69,8 @@ function caveatsOf({ spec, sees, summary, selection }: Run): string[] {
   ].flatMap((caveat) => caveat || []);
 }
 
-export function reportOf(run: Run): string {
+export function reportOf(run: Run, rows: RolloutRow[]): string {
+  const official = officialScores(run, rows);
   const { spec, summary, models } = run;
   const baseline = spec.settings.baselineModelName;
   const lines: [string, string][] = [
@@ -83,10 +89,17 @@ export function reportOf(run: Run): string {
       name,
       figure(mean),
     ]),
+    ...Object.entries(officialFigures(official)).flatMap(([group, figures]) =>
+      Object.entries(figures).map(([name, value]): [string, string] => [
+        `${group} ${name}`,
+        figure(value),
+      ]),
+    ),
     ["needed", costInWords(summary.needed)],
     ["spent", costInWords(run.spent)],
   ];
   const width = Math.max(...lines.map(([name]) => name.length));
   const table = lines.map(([name, value]) => `${name.padEnd(width)}  ${value}`);
-  return [...table, ...caveatsOf(run).map((caveat) => `note: ${caveat}`)].join("\n");
+  const caveats = caveatsOf(run).concat(official.withheld ?? []);
+  return [...table, ...caveats.map((caveat) => `note: ${caveat}`)].join("\n");
 }

@@ -5,7 +5,7 @@ import { RUN_SETTINGS } from "@/lib/episode/metrics";
 import { SIGHTS, type Sight } from "@/lib/methods/description";
 import { UserError } from "@/lib/result";
 import type { Cost } from "@/lib/run/cost";
-import type { Run } from "@/lib/run/run";
+import { RUN_CHECKS, type Run } from "@/lib/run/run";
 import { modelChoiceSchema } from "@/lib/settings/settings";
 import { type ExportedRollout, resultLineSchema } from "./result-line";
 import { METADATA_FILE, RESULTS_FILE } from "./run-folder";
@@ -47,6 +47,7 @@ const specSchema = z.object({
   rolloutsPerExample: number,
   shard: z.object({ index: number.int().min(1), count: number.int().max(999_999) }).nullable(),
   diagnose: flag,
+  checks: z.array(z.enum(RUN_CHECKS)).optional(),
   fresh: flag,
 });
 

@@ -1,15 +1,22 @@
 import { z } from "zod";
 import type { Turn } from "@/lib/dataset/pair";
+import type { Note } from "@/lib/diagnose/note";
 import type { MethodCause } from "@/lib/methods/method-result";
 import type { RolloutRow } from "@/lib/run/rollout";
 
 /** A rollout with its texts, which are null once its dataset has been deleted. */
-export type ExportedRollout = { row: RolloutRow; prompt: Turn[] | null; completion: Turn[] | null };
+export type ExportedRollout = {
+  row: RolloutRow;
+  prompt: Turn[] | null;
+  completion: Turn[] | null;
+  /** What the user says about the pair. */
+  note: Note;
+};
 
 export const ENVIRONMENT_ID = "learn-coval-pointwise-sdpo";
 
 /** One line of `results.jsonl`, in verifiers' layout of March 2026. `details` is ours. */
-export function resultLine({ row, prompt, completion }: ExportedRollout): string {
+export function resultLine({ row, prompt, completion, note }: ExportedRollout): string {
   const { cause, cost } = row;
   const turns = completion?.filter(({ role }) => role === "assistant").length ?? 0;
   const metrics = { ...row.metrics, num_turns: turns };
@@ -52,6 +59,8 @@ export function resultLine({ row, prompt, completion }: ExportedRollout): string
       score_source: row.expectedScore ? "expected" : "written",
       calls: cost.calls,
       cost_usd: cost.costUsd,
+      note: note.text,
+      tags: note.tags,
     },
   });
   // Escaped, because many readers take these three for line ends.
@@ -94,6 +103,8 @@ export const resultLineSchema = z
       score_source: z.enum(["expected", "written"]),
       calls: z.number(),
       cost_usd: figure,
+      note: z.string(),
+      tags: z.array(z.string()),
     }),
   })
   .transform(({ details, info, error, timing, token_usage: usage, ...line }): ExportedRollout => {
@@ -129,5 +140,6 @@ export const resultLineSchema = z
       startedAt: Math.round(timing.start_time * 1000),
       durationMs: timing.total_ms,
     };
-    return { row, prompt: line.prompt, completion: line.completion };
+    const note = { text: details.note, tags: details.tags };
+    return { row, prompt: line.prompt, completion: line.completion, note };
   });

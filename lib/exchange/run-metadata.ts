@@ -1,5 +1,6 @@
 import { tidy } from "@/lib/episode/margin";
 import { argumentsOf } from "@/lib/run/arguments";
+import { officialFigures, officialScores } from "@/lib/run/official-scores";
 import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run } from "@/lib/run/run";
 import { mean } from "@/lib/stats/mean";
@@ -86,6 +87,7 @@ export function runMetadata(run: Run, rows: RolloutRow[]): string {
       rubric_missing: summary.rubricMissing,
       unscored: summary.unscored,
       accuracy: summary.accuracy?.mean ?? null,
+      ...officialFigures(officialScores(run, rows)),
     },
     rubric_playground: {
       format: 1,

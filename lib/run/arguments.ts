@@ -4,7 +4,7 @@ import { RUN_SETTINGS } from "@/lib/episode/metrics";
 import { METHODS, readyMethod } from "@/lib/methods/method-table";
 import { UserError, valueOrThrow } from "@/lib/result";
 import type { Settings } from "@/lib/settings/settings";
-import type { Run } from "./run";
+import { RUN_CHECKS, type Run } from "./run";
 
 const text = z.string().min(1);
 /** verifiers' configurations write null for "not set". */
@@ -26,6 +26,7 @@ const argumentsSchema = z.object({
   parse_failure_reward: optional(z.number()),
   judge_sampling_args: optional(z.record(z.string(), z.unknown())),
   subset: optional(text),
+  diagnose_checks: optional(z.array(z.enum(RUN_CHECKS))),
 });
 
 export type EnvironmentArguments = z.output<typeof argumentsSchema>;
@@ -80,6 +81,7 @@ export function argumentsOf({ spec, limits, models }: Run): Record<string, unkno
     hard_only: spec.hardOnly,
     parse_failure_reward: parseFailureReward,
     ...(spec.subset !== null && { subset: spec.subset }),
+    ...(spec.checks && { diagnose_checks: spec.checks }),
     ...spec.options,
   };
 }

@@ -1,11 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { transcriptOf } from "@/lib/dataset/transcript";
+import { callsBeforeEpisode } from "@/lib/diagnose/plan";
 import { hashOf } from "@/lib/hash";
 import { readyMethod } from "@/lib/methods/method-table";
 import { UserError, valueOrThrow } from "@/lib/result";
 import { sum } from "@/lib/stats/mean";
 import type { Store } from "@/lib/store/database";
-import { judgesHardness, type RunSpec } from "./run";
+import { conversationPairs } from "@/lib/store/pairs";
+import { checksOf, judgesHardness, type RunSpec } from "./run";
 import {
   type Candidate,
   candidateOf,
@@ -20,6 +22,8 @@ export type RunEstimate = {
   pairs: number;
   conversations: number;
   calls: number;
+  /** The part of `calls` that `diagnose` adds. */
+  diagnosisCalls: number;
   inputTokens: number;
   outputTokens: number;
   /** Pairs that lack what the method needs, and will be unscored. */
@@ -35,12 +39,17 @@ type Sized = Candidate & {
   promptLength: number;
   responseLength: number;
   obstacle: string | null;
+  diagnosisCalls: number;
 };
 
 /** What a run would take. It makes no call, and throws what would keep the run from starting. */
 export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstimate> {
   const method = valueOrThrow(readyMethod(spec.method, spec.options));
   const { baselineModelName, prompts } = spec.settings;
+  if (spec.diagnose && method.sees !== "feedback") {
+    throw new UserError(`Diagnosis examines a revision, and ${spec.method} makes none.`);
+  }
+  const checks = checksOf(spec);
   const sized: Sized[] = [];
   for (const pair of firstPairs(filteredPairs(store, spec), spec.numExamples)) {
     sized.push({
@@ -49,6 +58,9 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
       promptLength: transcriptOf(pair.messages).length,
       responseLength: (pair.chosen.length + pair.rejected.length) / 2,
       obstacle: method.obstacle({ pair, baselineModelName }),
+      diagnosisCalls: spec.diagnose
+        ? callsBeforeEpisode({ pair, siblings: conversationPairs(store, pair) }, checks).usual
+        : 0,
     });
     if (sized.length % PAIRS_PER_TURN === 0) await setImmediate();
   }
@@ -68,14 +80,16 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
   const costs = [...conversations.values()].map((group) => {
     const pairs = group.filter(({ obstacle }) => !obstacle);
     const [one] = pairs;
-    if (!one) return { calls: 0, input: 0, output: 0 };
+    if (!one) return { calls: 0, diagnosis: 0, input: 0, output: 0 };
     const responses = new Set(pairs.flatMap((pair) => pair.responses)).size;
     const calls = method.estimate({ responses, pairs: pairs.length, baselineModelName });
-    const judge = calls.judge + (judgesHardness(spec) ? responses : 0);
+    const diagnosis = sum(pairs.map((pair) => pair.diagnosisCalls));
+    const judge = calls.judge + diagnosis + (judgesHardness(spec) ? responses : 0);
     const read = (length: number): number =>
       (length + one.promptLength) / CHARACTERS_PER_TOKEN + RUBRIC_TOKENS;
     return {
       calls: calls.writer + judge,
+      diagnosis,
       input:
         calls.writer * read(prompts.writer.length) +
         judge * read(prompts.judge.length + one.responseLength),
@@ -89,6 +103,7 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
     pairs: own.length,
     conversations: conversations.size,
     calls: total("calls"),
+    diagnosisCalls: total("diagnosis"),
     inputTokens: total("input"),
     outputTokens: total("output"),
     inapplicable: reasons[0] ? { pairs: reasons.length, reason: reasons[0] } : null,

@@ -3,6 +3,7 @@ import { writerChat } from "@/lib/episode/writer-chat";
 import type { ExportedRollout } from "@/lib/exchange/result-line";
 import type { Writing } from "@/lib/rubric/write-rubric";
 import type { Store } from "@/lib/store/database";
+import { getNote } from "@/lib/store/notes";
 import { getPair } from "@/lib/store/pairs";
 import { getRollout, runObservations } from "@/lib/store/rollouts";
 import type { RolloutEvidence } from "./rollout";
@@ -34,6 +35,10 @@ function chatOf({ spec }: Run, pair: Pair | undefined, evidence: RolloutEvidence
 export function* exportedRollouts(store: Store, run: Run): Generator<ExportedRollout> {
   for (const row of runObservations(store, run.id)) {
     const evidence = getRollout(store, run.id, row)?.evidence ?? null;
-    yield { row, ...chatOf(run, getPair(store, row.pairId), evidence) };
+    yield {
+      row,
+      note: getNote(store, row.pairId),
+      ...chatOf(run, getPair(store, row.pairId), evidence),
+    };
   }
 }

@@ -32,7 +32,7 @@ function configurationOf({ run: { spec, models, selection } }: RunFolder): Recor
     hard_only: spec.hardOnly,
     "-n": spec.numExamples,
     "-r": spec.rolloutsPerExample,
-    "--diagnose": spec.diagnose,
+    "--diagnose": [spec.diagnose, spec.checks],
     "the writer's model": models.writer,
     judge_model: models.judge,
     "the writer's sampling": samplingOf(settings.writer),

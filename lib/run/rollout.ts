@@ -1,4 +1,5 @@
 import type { Pair, PairScores } from "@/lib/dataset/pair";
+import type { Diagnosis } from "@/lib/diagnose/diagnosis";
 import type { Outcome } from "@/lib/episode/margin";
 import type { Evidence, MethodCause, MethodResult, PanelVote } from "@/lib/methods/method-result";
 import type { Call } from "@/lib/model/chat-model";
@@ -41,7 +42,9 @@ export type RolloutRow = {
 
 export type CallUse = { callId: string; role: Role } & Omit<Cost, "calls">;
 
-export type RolloutEvidence = Pick<Evidence, "work" | "episode" | "phase">;
+export type RolloutEvidence = Pick<Evidence, "work" | "episode" | "phase"> & {
+  diagnosis?: Diagnosis;
+};
 
 /** `evidence` is null for a rollout that was read back from exported files. */
 export type RolloutRecord = { row: RolloutRow; evidence: RolloutEvidence | null; uses: CallUse[] };
@@ -52,7 +55,7 @@ const characters = (text: string): number => [...text].length;
 
 export function recordOf(
   pair: Pair,
-  result: MethodResult,
+  result: MethodResult & { diagnosis?: Diagnosis },
   { rollout, calls, startedAt }: { rollout: number; calls: RoleCall[]; startedAt: number },
 ): RolloutRecord {
   const { status, outcome, reward, scores, margin, metrics, work, episode, phase } = result;
@@ -84,5 +87,5 @@ export function recordOf(
     const { calls: _one, ...tokens } = costOf(call);
     return { callId: call.id, role, ...tokens };
   });
-  return { row, evidence: { work, episode, phase }, uses };
+  return { row, evidence: { work, episode, phase, diagnosis: result.diagnosis }, uses };
 }

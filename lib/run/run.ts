@@ -1,3 +1,4 @@
+import type { CheckName } from "@/lib/diagnose/checks";
 import type { Sight } from "@/lib/methods/description";
 import type { Role } from "@/lib/settings/model-choice";
 import type { Settings } from "@/lib/settings/settings";
@@ -21,6 +22,8 @@ export type RunSpec = {
   rolloutsPerExample: number;
   shard: Shard | null;
   diagnose: boolean;
+  /** The checks that `diagnose` makes, where they are not all of `RUN_CHECKS`. */
+  checks?: CheckName[];
   /** Takes new draws, so that no earlier reply is reused. */
   fresh: boolean;
   settings: Settings;
@@ -97,6 +100,13 @@ export type Run = RunHeading & {
 
 export function plannedRollouts({ selection, spec }: RunHeading): number | null {
   return selection && selection.pairs * spec.rolloutsPerExample;
+}
+
+/** A second judge is for the playground: a run has panels for that. */
+export const RUN_CHECKS = ["transfer", "controls", "criteria", "noise", "probes"] as const;
+
+export function checksOf({ diagnose, checks }: RunSpec): readonly CheckName[] {
+  return diagnose ? (checks ?? RUN_CHECKS) : [];
 }
 
 /** Whether `hard_only` picked the pairs by a judgement of the run's own. */

@@ -1,11 +1,12 @@
 import type { Pair } from "@/lib/dataset/pair";
+import { diagnoseEpisode } from "@/lib/diagnose/diagnose-episode";
 import type { JudgeOptions } from "@/lib/judge/judge-response";
 import type { ReadyMethod } from "@/lib/methods/method";
 import { metered, type RunCast } from "./connect-run";
 import { wasCancelled } from "./cost";
 import { freshBaselineMetrics } from "./hard-pairs";
 import { type RoleCall, type RolloutRecord, recordOf } from "./rollout";
-import { drawOf, judgesHardness, type RunHeading } from "./run";
+import { checksOf, drawOf, judgesHardness, type RunHeading } from "./run";
 
 export type Job = { pair: Pair; siblings: Pair[]; rollout: number };
 
@@ -30,7 +31,13 @@ export async function scoreRollout(
     method.score({ pair, siblings, cast, panel, rule, baselineModelName, ...options }),
     judgesHardness(run.spec) ? freshBaselineMetrics(cast.judge, pair, options) : {},
   ]);
+  const { episode } = result;
+  const checking = { ...options, checks: checksOf(run.spec) };
+  const diagnosis =
+    run.spec.diagnose && episode
+      ? await diagnoseEpisode(cast, { pair, siblings, episode }, checking)
+      : undefined;
   if (calls.some(({ call }) => wasCancelled(call))) return null;
-  const metrics = { ...result.metrics, ...afresh };
-  return recordOf(pair, { ...result, metrics }, { rollout, calls, startedAt });
+  const metrics = { ...result.metrics, ...diagnosis?.metrics, ...afresh };
+  return recordOf(pair, { ...result, metrics, diagnosis }, { rollout, calls, startedAt });
 }

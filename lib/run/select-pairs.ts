@@ -4,6 +4,7 @@ import { UserError } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
 import { requireDataset } from "@/lib/store/datasets";
 import { iteratePairs } from "@/lib/store/pairs";
+import { areOnePrompt } from "./official-scores";
 import type { RunSpec, Shard } from "./run";
 
 /** A pass over a large split lets the server answer after this many. */
@@ -32,10 +33,13 @@ export function filteredPairs(store: Store, spec: RunSpec): Generator<Pair> {
   });
 }
 
+/** −1 for all. It goes on to the end of a benchmark's prompt, whose pairs are scored together. */
 export function* firstPairs(pairs: Iterable<Pair>, count: number): Generator<Pair> {
   let taken = 0;
+  let last: Pair | undefined;
   for (const pair of pairs) {
-    if (count >= 0 && taken++ >= count) return;
+    if (count >= 0 && taken++ >= count && !(last && areOnePrompt(last, pair))) return;
+    last = pair;
     yield pair;
   }
 }

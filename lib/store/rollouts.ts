@@ -1,3 +1,4 @@
+import type { Diagnosis } from "@/lib/diagnose/diagnosis";
 import { type Cost, NO_COST } from "@/lib/run/cost";
 import type { CallUse, RolloutRecord, RolloutRow } from "@/lib/run/rollout";
 import type { Store } from "./database";
@@ -59,6 +60,22 @@ export function getRollout(
     found.key,
   );
   return { row: JSON.parse(found.row), evidence: JSON.parse(found.evidence ?? "null"), uses };
+}
+
+/** A page at a time, because a diagnosis is long. */
+export function* runDiagnoses(store: Store, runId: string): Generator<Diagnosis> {
+  const sql = `SELECT position, rollouts.rollout, evidence -> 'diagnosis' AS diagnosis
+    FROM rollouts JOIN rollout_evidence AS e ON e.rollout = key
+    WHERE run = ${RUN_KEY} AND (position, rollouts.rollout) > (?, ?) ORDER BY 1, 2 LIMIT 200`;
+  let last: RolloutPlace | undefined = { position: -1, rollout: 0 };
+  while (last) {
+    const page: (RolloutPlace & { diagnosis: string | null })[] = store.all(
+      sql,
+      ...[runId, last.position, last.rollout],
+    );
+    for (const { diagnosis } of page) if (diagnosis) yield JSON.parse(diagnosis);
+    last = page.at(-1);
+  }
 }
 
 export function forgetRollouts(store: Store, runId: string, places: RolloutPlace[]): void {

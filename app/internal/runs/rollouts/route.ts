@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { matchingRows, rolloutQuerySchema } from "@/lib/run/rollout-query";
+import { appStore } from "@/lib/store/app-store";
+import { listNotes } from "@/lib/store/notes";
+import { getPair } from "@/lib/store/pairs";
+import { runObservations } from "@/lib/store/rollouts";
+
+const PAGE_SIZE = 25;
+const PREVIEW_CHARACTERS = 160;
+
+/** One page of a run's table. It carries no long text: a row's details load when it is opened. */
+export const GET = jsonRoute(
+  z.object({ id: z.string(), query: rolloutQuerySchema }),
+  ({ id, query }) => {
+    const store = appStore();
+    const all = runObservations(store, id);
+    const notes = new Map(listNotes(store).map((note) => [note.pairId, note.tags]));
+    const tagsOf = ({ pairId }: { pairId: string }): string[] => notes.get(pairId) ?? [];
+    const matching = matchingRows(all, query).filter(
+      (row) => query.tag === undefined || tagsOf(row).includes(query.tag),
+    );
+    const pages = Math.max(1, Math.ceil(matching.length / PAGE_SIZE));
+    const page = Math.min(query.page, pages);
+    const rows = matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((row) => ({
+      ...row,
+      tags: tagsOf(row),
+      preview: getPair(store, row.pairId)
+        ?.messages.findLast(({ role }) => role === "user")
+        ?.content.slice(0, PREVIEW_CHARACTERS),
+    }));
+    return { rows, page, pages, total: matching.length, tags: [...new Set(all.flatMap(tagsOf))] };
+  },
+);

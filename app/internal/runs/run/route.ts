@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { jsonRoute } from "@/app/internal/json-route";
+import { breakdownOf } from "@/lib/run/breakdown";
+import { officialScores } from "@/lib/run/official-scores";
+import { isResumable } from "@/lib/run/start-run";
+import { appStore } from "@/lib/store/app-store";
+import { runObservations } from "@/lib/store/rollouts";
+import { requireRun } from "@/lib/store/runs";
+
+export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
+  const run = requireRun(appStore(), id);
+  const rows = runObservations(appStore(), id);
+  const breakdown = breakdownOf(rows, Object.keys(run.summary.metrics));
+  return {
+    run,
+    breakdown,
+    official: officialScores(run, rows),
+    isResumable: isResumable(run.origin),
+  };
+});

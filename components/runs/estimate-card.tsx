@@ -1,0 +1,129 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { estimateRuns, startRuns } from "@/app/runs/actions";
+import { unwrap } from "@/components/data/fetch-json";
+import type { SettingsView } from "@/components/data/use-settings";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Loaded } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
+import type { MethodDescription } from "@/lib/methods/description";
+import type { Result } from "@/lib/result";
+import type { RunEstimate } from "@/lib/run/estimate-run";
+import type { RunRequest } from "@/lib/run/run-request";
+import { useRunAction } from "./run-data";
+
+type Line = { label: string; result: Result<RunEstimate> };
+
+function Estimates({ lines }: { lines: Line[] }): ReactNode {
+  const known = lines.flatMap(({ label, result }) => (result.ok ? { label, ...result.value } : []));
+  const [first] = known;
+  return (
+    <>
+      {first && (
+        <p>
+          {formatCount(first.pairs, "pair")} in {formatCount(first.conversations, "conversation")}
+        </p>
+      )}
+      {first && (
+        <Table boxed label="Estimate" columns={["Method", "Calls", "Tokens, about"]}>
+          {known.map(({ label, calls, inputTokens, outputTokens }) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              <td>{formatNumber(calls)}</td>
+              <td>{formatNumber(Number((inputTokens + outputTokens).toPrecision(2)))}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      {known.map(({ label, diagnosisCalls, inapplicable }) => (
+        <div key={label} className="flex flex-col gap-2 empty:hidden">
+          {diagnosisCalls > 0 && (
+            <Notice>Diagnosis makes up to {formatNumber(diagnosisCalls)} of those calls.</Notice>
+          )}
+          {inapplicable && (
+            <Notice tone="warn">
+              {label} will leave {formatCount(inapplicable.pairs, "pair")} unscored.{" "}
+              {inapplicable.reason}
+            </Notice>
+          )}
+        </div>
+      ))}
+      {lines.map(
+        ({ label, result }) =>
+          !result.ok && (
+            <Notice key={label} tone="bad">
+              {label}: {result.error}
+            </Notice>
+          ),
+      )}
+    </>
+  );
+}
+
+type Props = { request: RunRequest; methods: MethodDescription[]; view: SettingsView };
+
+export function EstimateCard({ request, methods, view }: Props): ReactNode {
+  const router = useRouter();
+  const start = useRunAction(startRuns);
+  const labels = request.methods.map(({ name }) => methods.find((one) => one.name === name)?.label);
+  const count = labels.length;
+  const estimate = useQuery({
+    queryKey: ["run-estimate", request],
+    async queryFn({ signal }): Promise<Line[]> {
+      // A newer request aborts this one, so typing does not queue an action for every key.
+      await new Promise((resolve) => setTimeout(resolve, 150));
+      signal.throwIfAborted();
+      const results = await unwrap(estimateRuns(request));
+      return results.map((result, index) => ({ label: labels[index] ?? "", result }));
+    },
+    enabled: count > 0,
+    placeholderData: keepPreviousData,
+  });
+  const onSuccess = (ids: string[]): void =>
+    router.push(ids.length === 1 ? `/runs/${ids[0]}` : "/runs");
+  return (
+    <Card title="Before you start">
+      <p className="text-xs text-muted wrap-anywhere">
+        Writer <span className="text-ink">{view.names.writer}</span>, judge{" "}
+        <span className="text-ink">{view.names.judge}</span>.{" "}
+        <Link href="/settings" prefetch={false} className="link">
+          Change the models
+        </Link>
+      </p>
+      {count === 0 ? (
+        <Notice>Tick a method.</Notice>
+      ) : (
+        <Loaded query={estimate}>{(lines) => <Estimates lines={lines} />}</Loaded>
+      )}
+      <p className="text-xs text-muted">
+        Stored replies are reused for free.{" "}
+        {request.hardOnly &&
+          request.baselineModelName === null &&
+          "Finding the hard pairs takes baseline calls first, and may leave fewer pairs. "}
+        A run goes on when you close the tab.
+      </p>
+      {view.settings.judge.preset === "embedded" && (
+        <Notice tone="warn">
+          The embedded model takes seconds for each call, and is a weak judge. Start with a few
+          pairs.
+        </Notice>
+      )}
+      {start.error && <Notice tone="bad">{start.error.message}</Notice>}
+      <Button
+        variant="primary"
+        icon={Play}
+        busy={start.isPending || start.isSuccess}
+        disabled={count === 0 || !estimate.data?.every(({ result }) => result.ok)}
+        onClick={() => start.mutate(request, { onSuccess })}
+      >
+        {count > 1 ? `Start ${count} runs` : "Start the run"}
+      </Button>
+    </Card>
+  );
+}

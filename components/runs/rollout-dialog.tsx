@@ -1,0 +1,110 @@
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/runs/rollout/route";
+import { CallLink } from "@/components/calls/call-link";
+import type { OutputOf } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { metricEvidence } from "@/components/episode/evidence";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { formatNumber, formatSigned } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Loaded } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
+import type { MetricName } from "@/lib/episode/metrics";
+import { RUNS_PATH, useOpenInPlayground } from "./run-data";
+import { ResultBadge } from "./run-words";
+
+type Props = OutputOf<typeof GET> & { runId: string };
+
+function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
+  const opening = useOpenInPlayground();
+  const { position, rollout, cause } = row;
+  const calls = uses.map(({ callId, role }, index) => ({ label: `${index + 1}, ${role}`, callId }));
+  const behind = evidence?.episode && metricEvidence(evidence.episode);
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-3">
+        <ResultBadge row={row} />
+        <span>
+          Reward <b className="tabular-nums">{formatSigned(row.reward)}</b>
+        </span>
+        <Button
+          variant="primary"
+          className="ml-auto"
+          busy={opening.isPending}
+          onClick={() => opening.mutate({ id: runId, position, rollout })}
+        >
+          Open in the playground
+        </Button>
+      </div>
+      {opening.error && <Notice tone="bad">{opening.error.message}</Notice>}
+      {cause && (
+        <Notice tone="bad">
+          <CallLink evidence={[{ label: "The failed call", callId: cause.callId }]}>
+            {cause.message}
+          </CallLink>
+        </Notice>
+      )}
+      {row.fallbacks.map((fallback) => (
+        <Notice key={fallback}>{fallback}</Notice>
+      ))}
+      {note.text && <Notice className="whitespace-pre-wrap">Your note: {note.text}</Notice>}
+      {evidence?.diagnosis?.findings.map(({ text, level, evidence: shown }) => (
+        <Notice key={text} tone={level === "warning" ? "warn" : "neutral"}>
+          <CallLink evidence={shown} className="text-left">
+            {text}
+          </CallLink>
+        </Notice>
+      ))}
+      {!evidence && <Notice>This rollout was made on another machine, which has its calls.</Notice>}
+      <div className="grid shrink-0 grid-cols-1 items-start gap-4 md:grid-cols-2">
+        <Table boxed label="The rollout's metrics" columns={["Metric", "Value"]}>
+          {Object.entries(row.metrics).map(([name, value]) => (
+            <tr key={name}>
+              <th scope="row" className="font-mono text-xs">
+                {name}
+              </th>
+              <td>
+                <CallLink evidence={behind?.[name as MetricName] ?? []}>
+                  {formatNumber(value)}
+                </CallLink>
+              </td>
+            </tr>
+          ))}
+        </Table>
+        {uses.length > 0 && (
+          <Table boxed label="The rollout's calls" columns={["Call", "Tokens in", "Tokens out"]}>
+            {uses.map(({ callId, inputTokens, outputTokens }, index) => (
+              <tr key={callId}>
+                <th scope="row">
+                  <CallLink evidence={calls.slice(index, index + 1)}>
+                    {calls[index]?.label}
+                  </CallLink>
+                </th>
+                <td>{formatNumber(inputTokens)}</td>
+                <td>{formatNumber(outputTokens)}</td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function RolloutDialog({ runId, pairId }: { runId: string; pairId: string }): ReactNode {
+  const number = Number.parseInt(useSearchParams().get("rollout") ?? "", 10);
+  const rollout = Number.isNaN(number) ? null : number;
+  const query = useRoute<typeof GET>(`${RUNS_PATH}/rollout`, { id: runId, pairId, rollout });
+  return (
+    <Dialog
+      wide
+      title={query.data ? `Pair ${query.data.row.position}` : "Rollout"}
+      onClose={() => changeUrlParams({ pair: null, rollout: null })}
+    >
+      <Loaded query={query}>{(record) => <Detail runId={runId} {...record} />}</Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,208 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/runs/rollouts/route";
+import type { OutputOf } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { Badge } from "@/components/ui/badge";
+import { Button, IconButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Select } from "@/components/ui/field";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Scroll } from "@/components/ui/scroll";
+import { Empty, Loaded } from "@/components/ui/states";
+import { fieldOf, type RolloutQuery, rolloutQuerySchema } from "@/lib/run/rollout-query";
+import type { Run } from "@/lib/run/run";
+import { NO_FILTER, RUNS_PATH, showRollout, useFollowRun, useOpenInPlayground } from "./run-data";
+import { ResultBadge } from "./run-words";
+
+type Rollouts = OutputOf<typeof GET>;
+
+const RESULT_LABELS = {
+  "": "Every result",
+  win: "Wins",
+  tie: "Ties",
+  loss: "Losses",
+  rubric_missing: "Missing rubric",
+  unscored: "Unscored",
+};
+
+/** The number columns, by field. A metric that is sorted by gets a column too. */
+function columnsOf({ summary }: Run, sorted: string): Record<string, string> {
+  const columns = {
+    reward: "Reward",
+    margin: "Margin",
+    chosen: "Chosen",
+    rejected: "Rejected",
+    ...("phase1_margin" in summary.metrics && { phase2_minus_phase1_margin: "Gain, points" }),
+    difficulty: "Difficulty",
+  };
+  return sorted in summary.metrics ? { [sorted]: sorted, ...columns } : columns;
+}
+
+function SortHeader(props: { field: string; label: string; sort: string }): ReactNode {
+  const { field, label, sort } = props;
+  const order = { [field]: "ascending", [`-${field}`]: "descending" }[sort];
+  const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <th scope="col" aria-sort={order as "ascending" | "descending" | undefined}>
+      <button
+        type="button"
+        className="flex items-center gap-0.5 hover:text-ink"
+        onClick={() => changeUrlParams({ sort: sort === field ? `-${field}` : field, page: null })}
+      >
+        {label}
+        {order && <Arrow aria-hidden className="size-3" />}
+      </button>
+    </th>
+  );
+}
+
+function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: string }): ReactNode {
+  const opening = useOpenInPlayground();
+  const columns = Object.entries(columnsOf(run, sort.replace(/^-/, "")));
+  return (
+    <Scroll>
+      {opening.error && <Notice tone="bad">{opening.error.message}</Notice>}
+      <table aria-label="Rollouts" className="data-table whitespace-nowrap">
+        <thead>
+          <tr>
+            <SortHeader field="position" label="Pair" sort={sort} />
+            <th scope="col">Result</th>
+            {columns.map(([field, label]) => (
+              <SortHeader key={field} {...{ field, label, sort }} />
+            ))}
+            <th scope="col">Evidence</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ position, rollout, preview, tags, ...row }) => (
+            <tr key={`${position}/${rollout}`} className="hover:bg-sunken/50">
+              <th scope="row" className="w-full max-w-0 min-w-56">
+                <button
+                  type="button"
+                  title="Open in the playground"
+                  className="flex max-w-full items-center gap-2 hover:text-accent"
+                  onClick={() => opening.mutate({ id: run.id, position, rollout })}
+                >
+                  <span className="text-muted">
+                    {position}
+                    {run.spec.rolloutsPerExample > 1 && `.${rollout + 1}`}
+                  </span>
+                  <span className="truncate">{preview ?? row.pairId}</span>
+                  {tags.map((tag) => (
+                    <Badge key={tag}>{tag}</Badge>
+                  ))}
+                </button>
+              </th>
+              <td>
+                <ResultBadge row={row} />
+              </td>
+              {columns.map(([field]) => (
+                <td key={field}>{formatNumber(fieldOf({ ...row, position, rollout }, field))}</td>
+              ))}
+              <td>
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => showRollout({ ...row, rollout })}
+                >
+                  {row.cost.calls > 0 ? formatCount(row.cost.calls, "call") : "Details"}
+                </button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroll>
+  );
+}
+
+function Filters({ query, tags }: { query: RolloutQuery; tags: string[] }): ReactNode {
+  const { result, subset, tag, field, from, to } = query;
+  const picker = (name: string, label: string, value: string | undefined, options: string[][]) => (
+    <Select
+      aria-label={label}
+      value={value ?? ""}
+      onChange={({ target }) => changeUrlParams({ [name]: target.value || null, page: null })}
+    >
+      {options.map(([option, words]) => (
+        <option key={option} value={option}>
+          {words}
+        </option>
+      ))}
+    </Select>
+  );
+  const upper = to === undefined ? "up" : `to ${formatNumber(to)}`;
+  return (
+    <>
+      {subset && <Badge tone="accent">{subset}</Badge>}
+      {field && <Badge tone="accent">{`${field} from ${formatNumber(from)} ${upper}`}</Badge>}
+      {(result || subset || tag || field) && (
+        <Button variant="quiet" onClick={() => changeUrlParams(NO_FILTER)}>
+          Show all
+        </Button>
+      )}
+      {tags.length > 0 &&
+        picker("tag", "Tag", tag, [["", "Any tag"], ...tags.map((each) => [each, each])])}
+      {picker("result", "Result", result, Object.entries(RESULT_LABELS))}
+    </>
+  );
+}
+
+function Pager({ page, pages, total }: Rollouts): ReactNode {
+  const turn = (label: string, icon: typeof ChevronLeft, to: number): ReactNode => (
+    <IconButton
+      {...{ label, icon }}
+      disabled={to < 1 || to > pages}
+      onClick={() => changeUrlParams({ page: String(to) })}
+    />
+  );
+  return (
+    <div className="flex items-center gap-1 border-t px-3 py-1 text-xs text-muted">
+      <span className="mr-auto">
+        {formatCount(total, "rollout")}. A pair opens in the playground, ready to edit.
+      </span>
+      <span className="whitespace-nowrap">
+        Page {page} of {formatNumber(pages)}
+      </span>
+      {turn("Previous page", ChevronLeft, page - 1)}
+      {turn("Next page", ChevronRight, page + 1)}
+    </div>
+  );
+}
+
+export function RolloutTable({ run }: { run: Run }): ReactNode {
+  const query = rolloutQuerySchema.parse(Object.fromEntries(useSearchParams()));
+  const rollouts = useRoute<typeof GET>(
+    `${RUNS_PATH}/rollouts`,
+    { id: run.id, query },
+    { placeholderData: keepPreviousData },
+  );
+  useFollowRun(run, rollouts.refetch);
+  return (
+    <div id="rollouts" className="scroll-mt-16">
+      <Card
+        flush
+        title="Rollouts"
+        actions={<Filters query={query} tags={rollouts.data?.tags ?? []} />}
+      >
+        <Loaded query={rollouts}>
+          {(data) =>
+            data.total === 0 ? (
+              <Empty title="No rollout matches">Choose “Show all” to clear the filter.</Empty>
+            ) : (
+              <>
+                <Rows run={run} rows={data.rows} sort={query.sort} />
+                <Pager {...data} />
+              </>
+            )
+          }
+        </Loaded>
+      </Card>
+    </div>
+  );
+}

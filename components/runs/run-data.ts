@@ -1,0 +1,88 @@
+import {
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQueryClient,
+} from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { useEffect, useRef } from "react";
+import type { GET as methodsRoute } from "@/app/internal/methods/route";
+import type { GET } from "@/app/internal/runs/run/route";
+import { openRollout } from "@/app/runs/actions";
+import { type OutputOf, unwrap } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import type { MethodDescription } from "@/lib/methods/description";
+import type { Result } from "@/lib/result";
+import type { Run } from "@/lib/run/run";
+
+export const RUNS_PATH = "/internal/runs";
+
+export type RunView = OutputOf<typeof GET>;
+
+/** Reading a run costs the server time in step with its size, so a large one is read less often. */
+export function pollInterval(run: Run | undefined): number | false {
+  return run?.status === "running" && Math.max(700, run.summary.rollouts / 2);
+}
+
+export function useMethods(): MethodDescription[] | undefined {
+  return useRoute<typeof methodsRoute>("/internal/methods", {}, { staleTime: Infinity }).data;
+}
+
+/** An action after which every view of runs is read again. */
+export function useRunAction<Input, Output>(
+  action: (input: Input) => Promise<Result<Output>>,
+): UseMutationResult<Output, Error, Input> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (input) => unwrap(action(input)),
+    onSuccess: () =>
+      client.invalidateQueries({
+        predicate: ({ queryKey }) => String(queryKey[0]).startsWith(RUNS_PATH),
+      }),
+  });
+}
+
+type Place = Parameters<typeof openRollout>[0];
+
+export function useOpenInPlayground(): UseMutationResult<string, Error, Place> {
+  const [router, client] = [useRouter(), useQueryClient()];
+  return useMutation({
+    mutationFn: (place) => unwrap(openRollout(place)),
+    onSuccess(pairId) {
+      // The playground may remember the pair as it was before the episode joined its history.
+      client.removeQueries({ type: "inactive" });
+      router.push(`/?${new URLSearchParams({ pair: pairId })}`);
+    },
+  });
+}
+
+export function showRollout({ pairId, rollout }: { pairId: string; rollout: number }): void {
+  changeUrlParams({ pair: pairId, rollout: String(rollout) });
+}
+
+export const NO_FILTER = {
+  result: null,
+  subset: null,
+  tag: null,
+  field: null,
+  from: null,
+  to: null,
+};
+
+/** Narrows the table to the rollouts behind a figure, and brings it into view. */
+export function showRollouts(filter: Record<string, string | number | undefined>): void {
+  const set = Object.entries(filter).map(([name, value]) => [name, value?.toString() ?? null]);
+  changeUrlParams({ ...NO_FILTER, page: null, ...Object.fromEntries(set) });
+  document.getElementById("rollouts")?.scrollIntoView({ behavior: "smooth" });
+}
+
+/** Reads a part of the run again whenever the run has moved on. */
+export function useFollowRun({ status, summary }: Run, refetch: UseQueryResult["refetch"]): void {
+  const mark = `${status} ${summary.rollouts} ${summary.unscored}`;
+  const seen = useRef(mark);
+  useEffect(() => {
+    if (seen.current !== mark) void refetch({ cancelRefetch: status !== "running" });
+    seen.current = mark;
+  }, [mark, status, refetch]);
+}

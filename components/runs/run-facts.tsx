@@ -1,0 +1,63 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { Facts } from "@/components/datasets/facts";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { formatDuration, formatTime } from "@/components/ui/format";
+import { Verbatim } from "@/components/ui/verbatim";
+import type { Role } from "@/lib/settings/model-choice";
+import { RUNS_PATH, type RunView } from "./run-data";
+import { costInWords } from "./run-words";
+
+const FILES = ["results.jsonl", "metadata.json", "results.csv"];
+
+export function RunFacts({ run, breakdown }: RunView): ReactNode {
+  const { id, spec, models, summary } = run;
+  const { settings } = spec;
+  const modelOf = (role: Role): string | undefined =>
+    models[role] && `${models[role]} (${settings[role].baseUrl || "embedded"})`;
+  const stored = settings.baselineModelName;
+  const hasBaseline = spec.hardOnly || "baseline_pointwise_margin" in summary.metrics;
+  const scores = breakdown.expectedScore ? "Expected, from token probabilities" : "As written";
+  const downloads = FILES.map((file) => (
+    <a
+      key={file}
+      download
+      href={`${RUNS_PATH}/export?${new URLSearchParams({ id, file })}`}
+      className={buttonClass("quiet")}
+    >
+      <Download aria-hidden className="size-3.5" />
+      {file}
+    </a>
+  ));
+  return (
+    <Card title="How it was made" actions={summary.rollouts > 0 && downloads}>
+      <Facts
+        facts={{
+          Run: `${id}, ${spec.method}${spec.fresh ? ", with no reply reused" : ""}`,
+          Writer: modelOf("writer"),
+          Judge: modelOf("judge"),
+          Scores:
+            models.judge &&
+            `${scores}, ${breakdown.constrained ? "under a grammar" : "with no grammar"}`,
+          Baseline:
+            hasBaseline && (stored === null ? "The judge with no rubric" : `Stored for ${stored}`),
+          Reward: "rupo_pointwise_reward" in summary.metrics && settings.runSetting,
+          "Calls behind its results": costInWords(summary.needed),
+          "Calls that it paid for": costInWords(run.spent),
+          Started: `${formatTime(run.createdAt)}, and ran for ${formatDuration(run.progress.elapsedMs)}`,
+        }}
+      />
+      {Object.keys(spec.options).length > 0 && (
+        <Verbatim boxed>
+          {Object.entries(spec.options)
+            .map(
+              ([name, value]) =>
+                `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+            )
+            .join("\n")}
+        </Verbatim>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ReactNode } from "react";
+import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { SIGHTS } from "@/lib/methods/description";
+import { judgesHardness } from "@/lib/run/run";
+import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { type RunView, showRollouts } from "./run-data";
+import { intervalInWords } from "./run-words";
+
+type TileProps = { name: string; value: string; detail?: string | false; result?: string };
+
+function Tile({ name, value, detail, result }: TileProps): ReactNode {
+  return (
+    <div className="min-w-0 rounded-lg border bg-surface px-3 py-2">
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd className="tabular-nums">
+        <button
+          type="button"
+          title="Show these rollouts"
+          className="block text-xl font-semibold tracking-tight hover:text-accent"
+          onClick={() => showRollouts({ result })}
+        >
+          {value}
+        </button>
+        <span className="text-xs text-muted">{detail}</span>
+      </dd>
+    </div>
+  );
+}
+
+function HardOnlyNotice({ run, breakdown }: RunView): ReactNode {
+  const afresh = (name: string): number | undefined =>
+    breakdown.metrics.find((metric) => metric.name === name)?.estimate?.mean;
+  const unjudged = run.selection?.unjudged ?? 0;
+  return (
+    <Notice tone="warn">
+      These pairs were kept because the baseline failed on them, some only by chance, so noise alone
+      yields a gain.{" "}
+      {judgesHardness(run.spec)
+        ? `Judged afresh, with nothing changed, the baseline wins ${formatPercent(afresh("fresh_baseline_binary_reward"))} of them, with a mean margin of ${formatSigned(afresh("fresh_baseline_margin"), 3)}. That is the figure to beat.`
+        : "Stored scores cannot be judged afresh: run No rubric on the same pairs for the figure to beat."}
+      {unjudged > 0 &&
+        ` ${formatCount(unjudged, "pair")} whose baseline could not be judged stayed out.`}
+    </Notice>
+  );
+}
+
+export function RunHeadline(view: RunView): ReactNode {
+  const { summary, sees, spec } = view.run;
+  const { failures, fallbacks } = view.breakdown;
+  const signed = (value: number | undefined): string => formatSigned(value, 3);
+  const count = (name: string, value: number, result: string, detail?: string | false) => (
+    <Tile {...{ name, result, detail }} value={formatNumber(value)} />
+  );
+  const estimate = (name: string, of: Estimate | null, format: typeof signed) => (
+    <Tile name={name} value={format(of?.mean)} detail={intervalInWords(of, format)} />
+  );
+  const conversations = summary.accuracy?.clusters ?? 0;
+  const missing = summary.rubricMissing;
+  return (
+    <section aria-label="Summary" className="flex flex-col gap-2">
+      <dl className="grid grid-cols-2 gap-2 sm:grid-cols-4 lg:grid-cols-7">
+        {estimate("Accuracy", summary.accuracy, formatPercent)}
+        {estimate("Reward", summary.reward, signed)}
+        {estimate("Margin", summary.margin, signed)}
+        {count("Wins", summary.wins, "win")}
+        {count("Ties", summary.ties, "tie")}
+        {count("Losses", summary.losses, "loss", missing > 0 && `${missing} for a missing rubric`)}
+        {count("Unscored", summary.unscored, "unscored")}
+      </dl>
+      <p className="text-xs text-muted">
+        {formatCount(summary.rollouts, "rollout")} of {formatCount(summary.pairs, "pair")} in{" "}
+        {formatCount(summary.conversations, "conversation")}. Accuracy is wins over the rollouts
+        that are not unscored.{" "}
+        {conversations < MIN_CLUSTERS
+          ? `Intervals need ${MIN_CLUSTERS} scored conversations, so read these as anecdotes.`
+          : "Ranges are 95% intervals, clustered by conversation."}{" "}
+        {!SIGHTS[sees].blind && SIGHTS[sees].meaning}
+      </p>
+      {spec.hardOnly && <HardOnlyNotice {...view} />}
+      {failures.map(({ message, count: times }) => (
+        <Notice key={message} tone="warn">
+          {formatNumber(times)} unscored, such as: {message}
+        </Notice>
+      ))}
+      {fallbacks.map(({ message, count: times }) => (
+        <Notice key={message}>
+          In {formatCount(times, "rollout")}: {message}
+        </Notice>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import { useParams, useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET as diagnosisRoute } from "@/app/internal/runs/diagnosis/route";
+import type { GET } from "@/app/internal/runs/run/route";
+import { useRoute } from "@/components/data/use-route";
+import { RunDiagnosis } from "@/components/diagnose/run-diagnosis";
+import { JudgeBenchCard } from "@/components/methods/judge-bench-card";
+import { PanelAgreementCard } from "@/components/methods/panel-agreement-card";
+import { RewardBench2Card } from "@/components/methods/reward-bench-2-card";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { Loaded, Loading } from "@/components/ui/states";
+import type { Run } from "@/lib/run/run";
+import { RolloutTable } from "./rollout-table";
+import { RunActions } from "./run-actions";
+import { pollInterval, RUNS_PATH, type RunView, useFollowRun, useMethods } from "./run-data";
+import { RunFacts } from "./run-facts";
+import { RunHeadline } from "./run-headline";
+import { RunStanding } from "./run-standing";
+import { AccuracyBy, MetricMeans } from "./run-tables";
+import { pairsInWords, SightBadge, StatusBadge } from "./run-words";
+
+const RunCharts = dynamic(() => import("./run-charts").then((loaded) => loaded.RunCharts), {
+  loading: () => <Loading />,
+});
+const RolloutDialog = dynamic(() => import("./rollout-dialog").then((m) => m.RolloutDialog));
+
+function Diagnosis({ run }: { run: Run }): ReactNode {
+  const query = useRoute<typeof diagnosisRoute>(`${RUNS_PATH}/diagnosis`, { id: run.id });
+  useFollowRun(run, query.refetch);
+  return (
+    <Loaded query={query}>
+      {(summary) => (
+        <RunDiagnosis summary={summary} hrefOf={(pair) => `?${new URLSearchParams({ pair })}`} />
+      )}
+    </Loaded>
+  );
+}
+
+function Results(view: RunView): ReactNode {
+  const { run, breakdown, official } = view;
+  return (
+    <>
+      <RunHeadline {...view} />
+      {official.withheld && <Notice>{official.withheld}</Notice>}
+      <RewardBench2Card score={official.rewardBench2} />
+      <JudgeBenchCard score={official.judgeBench} />
+      <PanelAgreementCard agreement={official.panel} />
+      {run.spec.diagnose && <Diagnosis run={run} />}
+      <RunCharts breakdown={breakdown} withLengths={!run.spec.diagnose} />
+      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
+        <MetricMeans {...view} />
+        <div className="flex flex-col gap-4">
+          <AccuracyBy name="Difficulty" slices={breakdown.byDifficulty} />
+          <AccuracyBy name="Subset" slices={breakdown.bySubset} />
+        </div>
+      </div>
+      <RolloutTable run={run} />
+    </>
+  );
+}
+
+export function RunScreen(): ReactNode {
+  const { id } = useParams<{ id: string }>();
+  const pairId = useSearchParams().get("pair");
+  const methods = useMethods();
+  const query = useRoute<typeof GET>(
+    `${RUNS_PATH}/run`,
+    { id },
+    { refetchInterval: ({ state }) => pollInterval(state.data?.run) },
+  );
+  if (!query.data) {
+    return (
+      <Page title="Run">
+        <Loaded query={query}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  const view = query.data;
+  const { run } = view;
+  const method = methods?.find(({ name }) => name === run.spec.method);
+  return (
+    <Page
+      title={method?.label ?? run.spec.method}
+      lead={
+        <span className="flex flex-wrap items-center gap-2">
+          {pairsInWords(run)}
+          <StatusBadge run={run} />
+          <SightBadge sees={run.sees} />
+        </span>
+      }
+      actions={<RunActions {...view} />}
+    >
+      <RunStanding {...view} />
+      {run.summary.rollouts > 0 && <Results {...view} />}
+      <RunFacts {...view} />
+      {pairId && <RolloutDialog runId={id} pairId={pairId} />}
+    </Page>
+  );
+}

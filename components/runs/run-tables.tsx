@@ -1,0 +1,81 @@
+import type { ReactNode } from "react";
+import { Bar } from "@/components/diagnose/bar";
+import { Card } from "@/components/ui/card";
+import { formatNumber, formatPercent } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { METRIC_MEANINGS } from "@/lib/episode/metrics";
+import { METHOD_METRIC_MEANINGS } from "@/lib/methods/description";
+import type { Slice } from "@/lib/run/breakdown";
+import { type RunView, showRollouts } from "./run-data";
+import { intervalInWords } from "./run-words";
+
+const MEANINGS: Record<string, string> = {
+  ...METRIC_MEANINGS,
+  ...METHOD_METRIC_MEANINGS,
+  unseen_margin_gain: "What the revision gained on responses that it never saw, in points.",
+  leaked_phrases: "Phrases of the Phase 2 rubric that quote one response or name a label.",
+  fresh_baseline_margin: "The baseline's margin when judged again, divided by 100.",
+  fresh_baseline_binary_reward: "1 when the baseline, judged again, orders the pair rightly.",
+};
+
+export function MetricMeans({ breakdown }: RunView): ReactNode {
+  const format = (value: number | undefined): string => formatNumber(value, 3);
+  return (
+    <Card flush title="Metrics">
+      <Table label="Metrics" columns={["Metric", "Mean", "95% interval", "Rollouts"]}>
+        {breakdown.metrics.map(({ name, estimate }) => (
+          <tr key={name} className="whitespace-nowrap">
+            <th scope="row">
+              <button
+                type="button"
+                title={MEANINGS[name]}
+                className="font-mono text-xs hover:text-accent"
+                onClick={() => showRollouts({ sort: name })}
+              >
+                {name}
+              </button>
+            </th>
+            <td className="font-medium">{format(estimate?.mean)}</td>
+            <td className="text-muted">{intervalInWords(estimate, format) ?? "–"}</td>
+            <td className="text-muted">{formatNumber(estimate?.count ?? 0)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}
+
+export function AccuracyBy({ name, slices }: { name: string; slices: Slice[] }): ReactNode {
+  if (slices.length === 0) return null;
+  const title = `Accuracy by ${name.toLowerCase()}`;
+  return (
+    <Card flush title={title}>
+      <Table label={title} columns={[name, "Accuracy", "95% interval", "Rollouts"]}>
+        {slices.map(({ label, filter, accuracy }) => (
+          <tr key={label} className="whitespace-nowrap">
+            <th scope="row" className="max-w-44 truncate">
+              <button type="button" className="link" onClick={() => showRollouts(filter)}>
+                {label}
+              </button>
+            </th>
+            <td className="w-2/5">
+              <div className="flex items-center gap-3">
+                <span className="w-11 shrink-0 text-right font-medium">
+                  {formatPercent(accuracy.mean)}
+                </span>
+                <Bar
+                  value={accuracy.mean}
+                  range={[0, 1]}
+                  interval={accuracy.interval}
+                  fill="bg-accent/60"
+                />
+              </div>
+            </td>
+            <td className="text-muted">{intervalInWords(accuracy, formatPercent) ?? "–"}</td>
+            <td className="text-muted">{formatNumber(accuracy.count)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}

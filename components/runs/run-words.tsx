@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { OutcomeBadge } from "@/components/episode/side";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import { SIGHTS } from "@/lib/methods/description";
+import type { Cost } from "@/lib/run/cost";
+import type { RolloutRow } from "@/lib/run/rollout";
+import type { Run, RunStatus } from "@/lib/run/run";
+import type { Estimate } from "@/lib/stats/clustered-mean";
+
+const STATUSES: Record<RunStatus, [Tone, string]> = {
+  running: ["accent", "Running"],
+  finished: ["good", "Finished"],
+  cancelled: ["neutral", "Cancelled"],
+  stopped: ["bad", "Stopped"],
+  interrupted: ["warn", "Interrupted"],
+};
+
+export function StatusBadge({ run }: { run: Run }): ReactNode {
+  if (run.origin.kind === "recording") return <Badge>Recording</Badge>;
+  if (run.status === "running" && run.progress.stage === "queued") return <Badge>Queued</Badge>;
+  const [tone, label] = STATUSES[run.status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+/** Marks a method that is not blind, whose accuracy must not be read like the others'. */
+export function SightBadge({ sees }: Pick<Run, "sees">): ReactNode {
+  const { blind, label, meaning } = SIGHTS[sees];
+  return (
+    !blind && (
+      <Badge tone="warn" title={meaning}>
+        {label}
+      </Badge>
+    )
+  );
+}
+
+export function intervalInWords(
+  estimate: Estimate | null,
+  format: (value: number) => string,
+): string | undefined {
+  return estimate?.interval?.map((end) => format(end)).join(" to ");
+}
+
+export function costInWords({ calls, inputTokens, outputTokens, costUsd }: Cost): string {
+  const price = costUsd === null ? "" : `, $${formatNumber(costUsd)}`;
+  return `${formatCount(calls, "call")}, ${formatCount(inputTokens + outputTokens, "token")}${price}`;
+}
+
+export function pairsInWords({ spec }: Run): string {
+  const { dataset, split, subset, hardOnly, shard } = spec;
+  const share = shard && `shard ${shard.index}/${shard.count}`;
+  return [dataset.name, split, subset, hardOnly && "hard only", share].filter(Boolean).join(" · ");
+}
+
+export function ResultBadge({ row }: { row: Pick<RolloutRow, "status" | "outcome"> }): ReactNode {
+  if (row.status === "rubric_missing") return <Badge tone="bad">No rubric</Badge>;
+  return row.outcome ? <OutcomeBadge outcome={row.outcome} /> : <Badge>Unscored</Badge>;
+}

@@ -1,0 +1,131 @@
+import { tidy } from "@/lib/episode/margin";
+import { clusteredMean, type Estimate } from "@/lib/stats/clustered-mean";
+import { clusteredProportion } from "@/lib/stats/clustered-proportion";
+import { correlation } from "@/lib/stats/correlation";
+import { isRetryable } from "./reopen-run";
+import type { RolloutRow } from "./rollout";
+import { fieldOf, isWithin } from "./rollout-query";
+import { isWin, observe } from "./summary";
+
+const MOST_POINTS = 1000;
+const MOST_SLICES = 40;
+
+/** `to` is absent on the last, which holds its upper edge too. */
+export type Band = { from: number; to?: number; label: string };
+
+export type Slice = {
+  label: string;
+  /** The URL parameters that show its rollouts. */
+  filter: Record<string, string | number | undefined>;
+  accuracy: Estimate;
+};
+
+export type Point = { pairId: string; rollout: number; x: number; y: number };
+
+/** `points` is an even sample of a large run; the correlation is over all `count`. */
+export type Cloud = { points: Point[]; count: number; correlation: number | null };
+
+/** What a run's page draws. */
+export type Breakdown = {
+  metrics: { name: string; estimate: Estimate | null }[];
+  scores: (Band & { chosen: number; rejected: number })[];
+  margins: (Band & { margin: number })[];
+  phases: Cloud;
+  lengths: Cloud;
+  byDifficulty: Slice[];
+  bySubset: Slice[];
+  /** Each cause of an unscored rollout and each fallback, with one message for an example. */
+  failures: { message: string; count: number }[];
+  fallbacks: { message: string; count: number }[];
+  retryable: number;
+  constrained: boolean;
+  expectedScore: boolean;
+};
+
+function bands(low: number, high: number, count: number): Band[] {
+  const edge = (index: number): number => tidy(low + ((high - low) * index) / count);
+  return Array.from({ length: count }, (_, index) => ({
+    from: edge(index),
+    to: index + 1 < count ? edge(index + 1) : undefined,
+    label: `${edge(index)} to ${edge(index + 1)}`.replaceAll("-", "−"),
+  }));
+}
+
+function inBand(rows: RolloutRow[], field: string, { from, to }: Band): RolloutRow[] {
+  return rows.filter((row) => isWithin(fieldOf(row, field), from, to));
+}
+
+function cloud(rows: RolloutRow[], read: (row: RolloutRow) => (number | null)[]): Cloud {
+  const points = rows.flatMap((row) => {
+    const [x = null, y = null] = read(row);
+    return x === null || y === null ? [] : [{ pairId: row.pairId, rollout: row.rollout, x, y }];
+  });
+  const stride = Math.ceil(points.length / MOST_POINTS);
+  return {
+    points: points.filter((_, index) => index % stride === 0),
+    count: points.length,
+    correlation: correlation(
+      points.map(({ x }) => x),
+      points.map(({ y }) => y),
+    ),
+  };
+}
+
+function slice(label: string, filter: Slice["filter"], rows: RolloutRow[]): Slice[] {
+  const accuracy = clusteredProportion(observe(rows, isWin));
+  return accuracy ? [{ label, filter, accuracy }] : [];
+}
+
+function tally(entries: { kind: string; message: string }[]): Breakdown["failures"] {
+  const kinds = new Map<string, Breakdown["failures"][number]>();
+  for (const { kind, message } of entries) {
+    const known = kinds.get(kind) ?? { message, count: 0 };
+    kinds.set(kind, { ...known, count: known.count + 1 });
+  }
+  return [...kinds.values()].sort((a, b) => b.count - a.count).slice(0, 5);
+}
+
+export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdown {
+  const scored = rows.filter(({ status }) => status === "scored");
+  const inPoints = ({ margin }: RolloutRow): number | null => margin && tidy(margin * 100);
+  const subsets = [...new Set(rows.flatMap(({ subset }) => subset ?? []))].slice(0, MOST_SLICES);
+  const fallbacks = rows.flatMap((row) => row.fallbacks);
+  return {
+    metrics: metricNames.map((name) => {
+      const isShare = name.endsWith("binary_reward") || name === "rubric_xml_format_score";
+      const values = observe(rows, (row) => row.metrics[name]);
+      return { name, estimate: (isShare ? clusteredProportion : clusteredMean)(values) };
+    }),
+    scores: bands(0, 1, 10).map((band) => ({
+      ...band,
+      chosen: inBand(scored, "chosen", band).length,
+      rejected: inBand(scored, "rejected", band).length,
+    })),
+    // Centred on the tenths, so that ties sit in the middle and not among the wins.
+    margins: bands(-1.05, 1.05, 21).map((band) => ({
+      ...band,
+      margin: inBand(scored, "margin", band).length,
+    })),
+    phases: cloud(scored, (row) => [fieldOf(row, "phase1_margin"), inPoints(row)]),
+    lengths: cloud(scored, (row) => [row.lengthDifference, row.margin]),
+    byDifficulty: bands(0, 1, 4).flatMap(({ label, ...edges }) =>
+      slice(
+        label,
+        { field: "difficulty", ...edges },
+        inBand(rows, "difficulty", { label, ...edges }),
+      ),
+    ),
+    bySubset: subsets.flatMap((subset) =>
+      slice(
+        subset,
+        { subset },
+        rows.filter((row) => row.subset === subset),
+      ),
+    ),
+    failures: tally(rows.flatMap(({ cause }) => cause ?? [])),
+    fallbacks: tally(fallbacks.map((message) => ({ kind: message, message }))),
+    retryable: rows.filter(isRetryable).length,
+    constrained: rows.some((row) => row.constrained),
+    expectedScore: rows.some((row) => row.expectedScore),
+  };
+}

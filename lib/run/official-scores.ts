@@ -1,0 +1,83 @@
+import type { Pair } from "@/lib/dataset/pair";
+import type { BenchmarkRow } from "@/lib/stats/benchmark-row";
+import { type JudgeBenchScore, judgeBenchScore } from "@/lib/stats/judge-bench";
+import { type PanelAgreement, panelAgreement } from "@/lib/stats/panel-agreement";
+import { type RewardBench2Score, rewardBench2Score } from "@/lib/stats/reward-bench-2";
+import type { RolloutRow } from "./rollout";
+import type { Run } from "./run";
+
+/** Each is null for a run that it does not apply to. */
+export type OfficialScores = {
+  rewardBench2: RewardBench2Score | null;
+  judgeBench: JudgeBenchScore | null;
+  panel: PanelAgreement | null;
+  /** Why a benchmark's run has no score by its rules. */
+  withheld: string | null;
+};
+
+function benchmarkRow({ subset, sourceId, sourceRow, ...row }: RolloutRow): BenchmarkRow {
+  const details = {
+    subset: subset ?? undefined,
+    sourceId: sourceId ?? undefined,
+    sourceRow: sourceRow ?? undefined,
+  };
+  return { ...row, details };
+}
+
+/** Whether RewardBench 2 scores these two pairs as one prompt. */
+export function areOnePrompt(a: Pair, b: Pair): boolean {
+  const unscored = { ...a, rollout: 0, outcome: null, scores: null };
+  return a.details.sourceRow === b.details.sourceRow && rewardBench2Score([unscored]) !== null;
+}
+
+function whyWithheld({ spec, status }: Run): string | null {
+  if (spec.hardOnly) return "hard_only leaves out some of its pairs";
+  if (spec.shard && spec.shard.count > 1) return "this is one shard, so merge them first";
+  return status === "finished" ? null : "the run has not finished";
+}
+
+/** A benchmark's own score, and a panel's agreement. */
+export function officialScores(run: Run, rows: RolloutRow[]): OfficialScores {
+  const panel = panelAgreement(
+    rows.flatMap(({ conversationId, panel }) => (panel ? { conversationId, panel } : [])),
+  );
+  const asBenchmark = rows.filter(({ subset }) => subset !== null).map(benchmarkRow);
+  const [rewardBench2, judgeBench] = [rewardBench2Score(asBenchmark), judgeBenchScore(asBenchmark)];
+  const why = (rewardBench2 || judgeBench) && whyWithheld(run);
+  if (!why) return { rewardBench2, judgeBench, panel, withheld: null };
+  const withheld = `There is no ${rewardBench2 ? "RewardBench 2" : "JudgeBench"} score: ${why}.`;
+  return { rewardBench2: null, judgeBench: null, panel, withheld };
+}
+
+/** The same as plain figures, under the names that exports use. */
+export function officialFigures({
+  rewardBench2,
+  judgeBench,
+  panel,
+}: OfficialScores): Record<string, Record<string, number | null>> {
+  return {
+    ...(rewardBench2 && {
+      reward_bench_2: {
+        overall: rewardBench2.overall,
+        ...Object.fromEntries(rewardBench2.subsets.map(({ subset, score }) => [subset, score])),
+        prompts_left_out: rewardBench2.subsets.reduce((total, each) => total + each.leftOut, 0),
+      },
+    }),
+    ...(judgeBench && {
+      judge_bench: {
+        overall: judgeBench.pooled?.mean ?? null,
+        category_mean: judgeBench.categoryMean,
+        ...Object.fromEntries(
+          judgeBench.categories.map(({ category, accuracy }) => [category, accuracy?.mean ?? null]),
+        ),
+      },
+    }),
+    ...(panel && {
+      panel: {
+        majority_accuracy: panel.majority?.mean ?? null,
+        unanimous: panel.unanimous,
+        kappa: panel.kappa,
+      },
+    }),
+  };
+}
