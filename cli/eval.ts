@@ -8,7 +8,7 @@ import { exportedRollouts } from "@/lib/run/exported-rollouts";
 import { reopenRun } from "@/lib/run/reopen-run";
 import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunLimits, RunSpec, Shard } from "@/lib/run/run";
-import { findRunLike, startRun } from "@/lib/run/start-run";
+import { findRunsLike, startRun } from "@/lib/run/start-run";
 import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
 import { runObservations } from "@/lib/store/rollouts";
@@ -28,6 +28,9 @@ type Flags = Configurable & {
   dryRun?: boolean;
 };
 
+/** `earlier` is the run to resume. */
+type Wanted = { spec: RunSpec; limits: RunLimits; earlier?: string };
+
 function exampleCount(text: string): number {
   if (/^([1-9]\d{0,11}|-1)$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a whole number, 1 or more, or -1 for all.");
@@ -46,7 +49,7 @@ function capsOf(flags: Flags): Pick<RunLimits, "maxCalls" | "maxTokens"> {
 async function describedRun(
   store: Store,
   flags: Flags,
-): Promise<{ spec: RunSpec; limits: RunLimits }> {
+): Promise<Wanted> {
   const given = flags.envArgs ?? {};
   const method = flags.method ?? ("rubric" in given ? "custom_rubric" : "two_phase");
   const { args, options } = readArguments(given, method);
@@ -69,29 +72,22 @@ async function describedRun(
   return { spec, limits: { ...connection, judgeMaxConcurrent, ...capsOf(flags) } };
 }
 
-/** The run to carry out, new or reopened. Null for a dry run. */
-async function runIdFor(store: Store, flags: Flags): Promise<string | null> {
-  if (typeof flags.resume === "string") {
-    const { spec, limits } = requireRunState(store, flags.resume);
-    if (flags.dryRun) {
-      console.log(estimateInWords(spec, await estimateRun(store, spec)));
-      return null;
-    }
-    const { maxConcurrent = limits.maxConcurrent } = flags;
-    reopenRun(store, flags.resume, { maxConcurrent, ...capsOf(flags) });
-    return flags.resume;
+/** The flags that say how a run is carried out, and not what it is. */
+const MANNER = ["resume", "maxConcurrent", "capCalls", "capTokens", "outputDir", "dryRun"];
+
+async function wantedRun(store: Store, flags: Flags, typed: Flags): Promise<Wanted> {
+  const named = typeof flags.resume === "string" ? requireRunState(store, flags.resume) : null;
+  if (named && Object.keys(typed).every((flag) => MANNER.includes(flag))) {
+    const { maxConcurrent = named.limits.maxConcurrent } = flags;
+    const limits = { ...named.limits, maxConcurrent, ...capsOf(flags) };
+    return { spec: named.spec, limits, earlier: named.id };
   }
-  const { spec, limits } = await describedRun(store, flags);
-  const estimate = estimateInWords(spec, await estimateRun(store, spec));
-  console[flags.dryRun ? "log" : "error"](estimate);
-  if (flags.dryRun) return null;
-  const earlier = flags.resume && findRunLike(store, spec);
-  if (flags.resume) {
-    console.error(earlier ? `Resuming run ${earlier}.` : "No run to resume, so this one is new.");
+  const described = await describedRun(store, flags);
+  const alike = flags.resume ? findRunsLike(store, described.spec) : [];
+  if (named && !alike.includes(named.id)) {
+    throw new UserError(`Run ${named.id} has other settings. To go on with it, leave them out.`);
   }
-  if (!earlier) return startRun(store, spec, { kind: "command" }, limits);
-  reopenRun(store, earlier, limits);
-  return earlier;
+  return { ...described, earlier: named?.id ?? alike[0] };
 }
 
 /** Throws when the run fell short, and names the failures otherwise. */
@@ -111,9 +107,16 @@ function judgeEnding({ id, status, progress, summary }: Run, rows: RolloutRow[])
 async function evaluate(typed: Flags): Promise<void> {
   const flags = withConfigFiles(typed.config ?? [], typed);
   const store = appStore();
-  if (flags.outputDir && !flags.dryRun) prepareFolder(flags.outputDir);
-  const id = await runIdFor(store, flags);
-  if (id === null) return;
+  const { spec, limits, earlier } = await wantedRun(store, flags, typed);
+  const estimate = estimateInWords(spec, await estimateRun(store, spec));
+  if (flags.dryRun) return console.log(estimate);
+  if (flags.outputDir) prepareFolder(flags.outputDir);
+  console.error(estimate);
+  if (flags.resume) {
+    console.error(earlier ? `Resuming run ${earlier}.` : "No run to resume, so this one is new.");
+  }
+  if (earlier) reopenRun(store, earlier, limits);
+  const id = earlier ?? startRun(store, spec, { kind: "command" }, limits);
 
   const cancel = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => cancel.abort());

@@ -30,6 +30,8 @@ const samplingSchema = z.looseObject({
   top_p: z.number().gt(0).max(1).nullish(),
   max_tokens: z.number().int().min(1).nullish(),
   extra_body: objectSchema.nullish(),
+  // Sampling is stored with every call, and headers are where people put a key.
+  extra_headers: z.never("headers are not sent, and a key goes through -k").optional(),
 });
 
 export function positiveInteger(text: string): number {

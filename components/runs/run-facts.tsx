@@ -36,6 +36,8 @@ export function RunFacts({ run, breakdown }: RunView): ReactNode {
         facts={{
           Run: `${id}, ${spec.method}${spec.fresh ? ", with no reply reused" : ""}`,
           Writer: modelOf("writer"),
+          "Writer's style":
+            models.writer && settings.writerStyle === "general" && "General criteria",
           Judge: modelOf("judge"),
           Scores:
             models.judge &&

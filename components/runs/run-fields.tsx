@@ -93,8 +93,15 @@ export function EpisodeFields({ form }: { form: RunForm }): ReactNode {
     form.set({ checks: kept.join() });
   };
   return (
-    <Card title="Reward and diagnosis">
-      <div className="grid gap-3 md:grid-cols-3">
+    <Card title="Writer, reward and diagnosis">
+      <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
+        <Choice
+          {...{ form, name: "writer_style", label: "Writer's style", value: request.writerStyle }}
+          options={[
+            ["default", "Default"],
+            ["general", "General criteria"],
+          ]}
+        />
         <Choice
           {...{ form, name: "run_setting", label: "Reward", value: request.runSetting }}
           options={[

@@ -6,6 +6,7 @@ import { datasetIn } from "@/components/datasets/use-datasets";
 import type { Dataset } from "@/lib/dataset/dataset";
 import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
+import { WRITER_STYLES } from "@/lib/episode/writer-style";
 import type { MethodDescription } from "@/lib/methods/description";
 import { DEFAULT_LIMITS, RUN_CHECKS } from "@/lib/run/run";
 import type { RunRequest } from "@/lib/run/run-request";
@@ -77,6 +78,10 @@ export function useRunForm({ datasets, methods, settings }: FormSources): RunFor
     hardOnly: text("hard_only") === "true",
     fresh: text("fresh") === "true",
     checks: text("diagnose") === "true" ? RUN_CHECKS.filter((name) => checks.includes(name)) : null,
+    writerStyle:
+      WRITER_STYLES.find((name) => name === text("writer_style")) ??
+      settings.writerStyle ??
+      "default",
     runSetting: RUN_SETTINGS.find((name) => name === text("run_setting")) ?? settings.runSetting,
     baselineModelName: dataset.baselines.find((name) => name === baseline) ?? null,
     parseFailureReward: number("parse_failure_reward") ?? settings.parseFailureReward,

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
+import { WRITER_STYLES } from "@/lib/episode/writer-style";
 import { SIGHTS, type Sight } from "@/lib/methods/description";
 import { UserError } from "@/lib/result";
 import type { Cost } from "@/lib/run/cost";
@@ -35,6 +36,7 @@ const specSchema = z.object({
     judge: modelChoiceSchema,
     expectedScore: flag,
     prompts: z.object({ writer: text, feedback: text, judge: text, baseline: text }),
+    writerStyle: z.enum(WRITER_STYLES).optional(),
     runSetting: z.enum(RUN_SETTINGS),
     baselineModelName: text.nullable(),
     parseFailureReward: number,

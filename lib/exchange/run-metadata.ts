@@ -42,6 +42,7 @@ function passRates(rows: RolloutRow[], rolloutsPerExample: number) {
 export function runMetadata(run: Run, rows: RolloutRow[]): string {
   const { summary, ...rest } = run;
   const { writer } = run.spec.settings;
+  const role = (["writer", "judge"] as const).find((each) => run.models[each]) ?? "";
   const sampling = {
     temperature: writer.temperature,
     top_p: writer.topP,
@@ -50,8 +51,8 @@ export function runMetadata(run: Run, rows: RolloutRow[]): string {
   const metadata = {
     env_id: ENVIRONMENT_ID,
     env_args: argumentsOf(run),
-    model: run.models.writer ?? run.models.judge ?? "none",
-    base_url: writer.baseUrl || "embedded",
+    model: role ? run.models[role] : "none",
+    base_url: role && (run.spec.settings[role].baseUrl || "embedded"),
     num_examples: run.selection?.pairs ?? 0,
     rollouts_per_example: run.spec.rolloutsPerExample,
     sampling_args: {

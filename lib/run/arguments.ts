@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
+import { WRITER_STYLES } from "@/lib/episode/writer-style";
 import { METHODS, readyMethod } from "@/lib/methods/method-table";
 import { UserError, valueOrThrow } from "@/lib/result";
 import type { Settings } from "@/lib/settings/settings";
@@ -25,6 +26,7 @@ const argumentsSchema = z.object({
   hard_only: z.boolean().default(false),
   parse_failure_reward: optional(z.number()),
   judge_sampling_args: optional(z.record(z.string(), z.unknown())),
+  writer_style: optional(z.enum(WRITER_STYLES)),
   subset: optional(text),
   diagnose_checks: optional(z.array(z.enum(RUN_CHECKS))),
 });
@@ -55,7 +57,7 @@ export function readArguments(
   throw new UserError(problems.join(" "));
 }
 
-/** The reward and the baseline as the arguments set them. What they leave out stays. */
+/** The reward, the baseline and the writer's style as the arguments set them. What they leave out stays. */
 export function withRewardArguments(settings: Settings, args: EnvironmentArguments): Settings {
   const { baseline_model_name: baselineModelName = settings.baselineModelName } = args;
   return {
@@ -63,6 +65,7 @@ export function withRewardArguments(settings: Settings, args: EnvironmentArgumen
     runSetting: args.run_setting ?? settings.runSetting,
     parseFailureReward: args.parse_failure_reward ?? settings.parseFailureReward,
     baselineModelName,
+    writerStyle: args.writer_style ?? settings.writerStyle,
   };
 }
 
@@ -80,6 +83,7 @@ export function argumentsOf({ spec, limits, models }: Run): Record<string, unkno
     baseline_model_name: baselineModelName,
     hard_only: spec.hardOnly,
     parse_failure_reward: parseFailureReward,
+    writer_style: spec.settings.writerStyle ?? "default",
     ...(spec.subset !== null && { subset: spec.subset }),
     ...(spec.checks && { diagnose_checks: spec.checks }),
     ...spec.options,

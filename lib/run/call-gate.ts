@@ -9,7 +9,7 @@ const FATAL: CallFailureKind[] = ["unauthorized", "unknown_model", "quota"];
 
 /** A model gets this many calls at once until it has replied, or has had time to refuse. */
 const PROBE_CALLS = 3;
-const PROBE_MS = 1000;
+const PROBE_MS = 2000;
 
 /** Failures in a row, beyond the calls that may yet succeed, that show a model to be of no use. */
 const HOPELESS_STREAK = 16;

@@ -44,7 +44,7 @@ export async function connectRun(
   { log, gate, signal }: { log: CallLog; gate: CallGate; signal: AbortSignal },
 ): Promise<RunCast & Pick<RunHeading, "models">> {
   const { settings } = spec;
-  const { prompts, expectedScore } = settings;
+  const { prompts, expectedScore, writerStyle } = settings;
   const roles = rolesOf(method, spec);
   const models: RunHeading["models"] = {};
   const keys = namedKeys(limits.keyVariables);
@@ -67,7 +67,7 @@ export async function connectRun(
   const judge = await judgeNamed(settings.judge.model);
   const panel: Judge[] = [];
   for (const model of method.furtherJudges) panel.push(await judgeNamed(model));
-  return { cast: { writer, judge, prompts }, panel, models };
+  return { cast: { writer, judge, prompts, writerStyle }, panel, models };
 }
 
 /** The same models, which also note each call in `calls`. */

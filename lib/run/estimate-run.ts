@@ -50,6 +50,7 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
     throw new UserError(`Diagnosis examines a revision, and ${spec.method} makes none.`);
   }
   const checks = checksOf(spec);
+  const conditions = { hasSecondJudge: false, writerStyle: spec.settings.writerStyle };
   const sized: Sized[] = [];
   for (const pair of firstPairs(filteredPairs(store, spec), spec.numExamples)) {
     sized.push({
@@ -59,7 +60,8 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
       responseLength: (pair.chosen.length + pair.rejected.length) / 2,
       obstacle: method.obstacle({ pair, baselineModelName }),
       diagnosisCalls: spec.diagnose
-        ? callsBeforeEpisode({ pair, siblings: conversationPairs(store, pair) }, checks).usual
+        ? callsBeforeEpisode({ pair, siblings: conversationPairs(store, pair) }, checks, conditions)
+            .usual
         : 0,
     });
     if (sized.length % PAIRS_PER_TURN === 0) await setImmediate();

@@ -38,6 +38,7 @@ function configurationOf({ run: { spec, models, selection } }: RunFolder): Recor
     "the writer's sampling": samplingOf(settings.writer),
     "the judge's sampling": [samplingOf(settings.judge), settings.expectedScore],
     "the prompts": settings.prompts,
+    writer_style: settings.writerStyle,
     run_setting: settings.runSetting,
     baseline_model_name: settings.baselineModelName,
     parse_failure_reward: settings.parseFailureReward,

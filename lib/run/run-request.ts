@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
+import { WRITER_STYLES } from "@/lib/episode/writer-style";
 import { readyMethod } from "@/lib/methods/method-table";
 import { embeddedChoices } from "@/lib/model/embedded/catalogue";
 import { UserError, valueOrThrow } from "@/lib/result";
@@ -35,6 +36,7 @@ export const runRequestSchema = capsSchema.extend({
   fresh: z.boolean(),
   /** Null for no diagnosis. */
   checks: z.array(z.enum(RUN_CHECKS)).nullable(),
+  writerStyle: z.enum(WRITER_STYLES),
   runSetting: z.enum(RUN_SETTINGS),
   baselineModelName: name.nullable(),
   parseFailureReward: z.number(),
@@ -49,8 +51,14 @@ export function requestedSpec(
   request: RunRequest,
   { name: method, options }: RunRequest["methods"][number],
 ): RunSpec {
-  const { runSetting, baselineModelName, parseFailureReward, checks } = request;
-  const settings = { ...currentSettings(store), runSetting, baselineModelName, parseFailureReward };
+  const { runSetting, baselineModelName, parseFailureReward, writerStyle, checks } = request;
+  const settings = {
+    ...currentSettings(store),
+    runSetting,
+    baselineModelName,
+    parseFailureReward,
+    writerStyle,
+  };
   const { furtherJudges, sees } = valueOrThrow(readyMethod(method, options));
   // To the embedded back end a model's name may be a path, which a browser cannot give.
   if (settings.judge.preset === "embedded" && furtherJudges.length > 0) {

@@ -38,11 +38,11 @@ export function isResumable({ kind }: RunOrigin): boolean {
   return kind !== "merge" && kind !== "recording";
 }
 
-/** The id of the latest run with this very configuration. */
-export function findRunLike(store: Store, spec: RunSpec): string | undefined {
+/** The ids of the runs with this very configuration, newest first. */
+export function findRunsLike(store: Store, spec: RunSpec): string[] {
   const unnamed = ({ dataset, ...rest }: RunSpec): unknown => [dataset.id, rest];
   const wanted = unnamed(storedForm(spec));
-  return listRunStates(store).find(
+  return listRunStates(store).filter(
     (run) => isResumable(run.origin) && isDeepStrictEqual(unnamed(run.spec), wanted),
-  )?.id;
+  ).map(({ id }) => id);
 }

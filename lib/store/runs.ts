@@ -17,21 +17,29 @@ type Row = Cost & {
   heading: string;
   summary: string | null;
   status: RunStatus;
+  isOwned: number;
   beatAt: number;
   progress: string;
 };
 
-const SELECT = `SELECT heading, summary, status, beat_at AS beatAt, progress, calls,
+const SELECT = `SELECT heading, summary, status, owner IS NOT NULL AS isOwned,
+  beat_at AS beatAt, progress, calls,
   input_tokens AS inputTokens, output_tokens AS outputTokens, cost_usd AS costUsd
   FROM runs JOIN run_states ON run = key`;
 
-function stateOf({ heading, summary: _kept, status, beatAt, progress, ...spent }: Row): RunState {
-  const isSilent = status === "running" && Date.now() - beatAt > SILENCE_MS;
+function statusOf({ status, isOwned, beatAt }: Row): RunStatus {
+  if (Date.now() - beatAt > SILENCE_MS) return status === "running" ? "interrupted" : status;
+  // A cancelled run goes on until its owner has heard, and has saved its last rollouts.
+  return isOwned ? "running" : status;
+}
+
+function stateOf(row: Row): RunState {
+  const { heading, progress, calls, inputTokens, outputTokens, costUsd } = row;
   return {
     ...JSON.parse(heading),
-    status: isSilent ? "interrupted" : status,
+    status: statusOf(row),
     progress: JSON.parse(progress),
-    spent,
+    spent: { calls, inputTokens, outputTokens, costUsd },
   };
 }
 

@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { startLoopbackHub } from "@/tests/support/loopback-hub";
+import { byPrompt, runEndpoint } from "@/tests/support/run-stage";
+import { isolatedVariables } from "@/tests/support/served-app";
+import { temporaryFolder } from "@/tests/support/temporary-store";
+import { workedExample } from "@/tests/support/worked-example";
+
+const KEY = "sk-test-0123456789abcdef";
+const SAMPLE = ["-a", '{"dataset_name": "sample", "judge_model": "judge"}', "-m", "writer"];
+
+function evaluate(home, args, variables = {}) {
+  const child = spawn(process.execPath, ["--import", "tsx", "cli/main.ts", "eval", ...args], {
+    cwd: join(import.meta.dirname, ".."),
+    env: isolatedVariables(home, variables),
+  });
+  const ended = Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
+  return { child, ended: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr })) };
+}
+
+const rowsIn = (folder) =>
+  readFileSync(join(folder, "results.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+test("eval writes verifiers' files, and the key reaches the endpoint alone", async () => {
+  const endpoint = await runEndpoint(workedExample);
+  const home = temporaryFolder();
+  const args = [...SAMPLE, "-b", endpoint.baseUrl, "-k", "MY_KEY", "-o", home];
+  const { code, stdout, stderr } = await evaluate(home, args, { MY_KEY: KEY }).ended;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^accuracy +0\.6$/m)]);
+
+  const rows = rowsIn(home);
+  expect(rows.map((row) => row.example_id)).toEqual([0, 1, 2, 3, 4]);
+  expect(rows[0]).toMatchObject({ reward: 0.35, phase1_margin: 5, metrics: { num_turns: 2 } });
+  expect(Object.keys(rows[0].info)).toEqual(["pair_id", "conversation_id", "status"]);
+  const revision = endpoint.requests.find(({ messages }) => messages.length === 3);
+  expect([...rows[0].prompt, rows[0].completion[0]]).toEqual(revision?.messages.slice(0, 2));
+  expect(JSON.parse(readFileSync(join(home, "metadata.json"), "utf8")).summary).toEqual({
+    ...{ rollouts: 5, conversations: 1, wins: 3, ties: 2, losses: 0 },
+    ...{ rubric_missing: 0, unscored: 0, accuracy: 0.6 },
+  });
+
+  const sent = new Set(endpoint.requests.map(({ headers }) => headers.authorization));
+  expect([...sent]).toEqual([`Bearer ${KEY}`]);
+  const files = readdirSync(home).map((name) => readFileSync(join(home, name), "latin1"));
+  expect([stdout, stderr, ...files].some((written) => written.includes(KEY))).toBe(false);
+});
+
+test("after kill -9, --resume repeats only the calls in flight and gives the same results", async () => {
+  const endpoint = await runEndpoint();
+  const [home, whole] = [temporaryFolder(), temporaryFolder()];
+  const args = [...SAMPLE, "-b", endpoint.baseUrl, "-n", "24", "-c", "4", "-o"];
+  await evaluate(whole, [...args, whole]).ended;
+  const needed = endpoint.requests.splice(0).length;
+
+  const doomed = evaluate(home, [...args, home]);
+  endpoint.script = (request) => {
+    if (endpoint.requests.length === 60) doomed.child.kill("SIGKILL");
+    return byPrompt(request);
+  };
+  expect((await doomed.ended).code).toBeNull();
+  const resumed = await evaluate(home, [...args, home, "--resume"]).ended;
+  expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining("Resuming run") });
+  expect(endpoint.requests.length).toBeLessThanOrEqual(needed + 4);
+  const numbers = (folder) =>
+    rowsIn(folder).map((row) => [row.example_id, row.reward, row.metrics]);
+  expect(numbers(home)).toEqual(numbers(whole));
+});
+
+test("a run with no score fails, and still writes its files", async () => {
+  const endpoint = await runEndpoint(() => "I would rather not.");
+  const home = temporaryFolder();
+  const args = [...SAMPLE, "-b", endpoint.baseUrl, "--method", "no_rubric", "-n", "1", "-o", home];
+  const { code, stderr } = await evaluate(home, args).ended;
+  expect([code, stderr]).toEqual([1, expect.stringContaining("error: Every rollout is unscored")]);
+  expect(rowsIn(home)).toMatchObject([{ reward: null, error: { error: "unreadable" } }]);
+});
+
+test("when CoVal cannot be fetched, one line offers the sample set", async () => {
+  const hub = await startLoopbackHub({});
+  onTestFinished(hub.close);
+  const variables = { HF_ENDPOINT: hub.url, RUBRIC_PLAYGROUND_OFFLINE: "" };
+  expect(await evaluate(temporaryFolder(), ["--method", "length"], variables).ended).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^error: CoVal could not be fetched[^\n]*"sample"}'\n$/),
+  });
+});
