@@ -46,10 +46,7 @@ function capsOf(flags: Flags): Pick<RunLimits, "maxCalls" | "maxTokens"> {
   return { maxCalls: flags.capCalls ?? null, maxTokens: flags.capTokens ?? null };
 }
 
-async function describedRun(
-  store: Store,
-  flags: Flags,
-): Promise<Wanted> {
+async function describedRun(store: Store, flags: Flags): Promise<Wanted> {
   const given = flags.envArgs ?? {};
   const method = flags.method ?? ("rubric" in given ? "custom_rubric" : "two_phase");
   const { args, options } = readArguments(given, method);

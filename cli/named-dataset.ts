@@ -3,16 +3,12 @@ import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { resolveDataset } from "@/lib/import/resolve-dataset";
 import { messageOf, UserError } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
-import { type ReadingFlags, readingOptions } from "./reading-options";
+import { readingOptions } from "./reading-options";
 
 /** The dataset that `dataset_name` names: a file, a stored dataset or a hub id. */
-export async function namedDataset(
-  store: Store,
-  name: string,
-  flags: ReadingFlags = {},
-): Promise<Dataset> {
+export async function namedDataset(store: Store, name: string): Promise<Dataset> {
   try {
-    return await resolveDataset(store, name, { ...readingOptions(flags), allowPaths: true });
+    return await resolveDataset(store, name, { ...readingOptions({}), allowPaths: true });
   } catch (error) {
     if (name !== COVAL) throw error;
     throw new UserError(

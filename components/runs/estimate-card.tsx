@@ -86,7 +86,7 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
     placeholderData: keepPreviousData,
   });
   const onSuccess = (ids: string[]): void =>
-    router.push(ids.length === 1 ? `/runs/${ids[0]}` : "/runs");
+    router.push(ids.length === 1 ? `/runs/${ids[0]}` : `/runs?started=${ids.join()}`);
   return (
     <Card title="Before you start">
       <p className="text-xs text-muted wrap-anywhere">

@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-react";
 import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/route";
 import { useRoute } from "@/components/data/use-route";
@@ -63,6 +64,7 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
 
 export function RunsScreen(): ReactNode {
   const methods = useMethods();
+  const started = useSearchParams().get("started");
   const runs = useRoute<typeof GET>(
     RUNS_PATH,
     {},
@@ -77,8 +79,12 @@ export function RunsScreen(): ReactNode {
       lead="A run scores many pairs with one method. Those of the command line appear here too."
       actions={
         <>
-          <Link href="/compare" prefetch={false} className={buttonClass()}>
-            Compare runs
+          <Link
+            href={started ? `/compare?${new URLSearchParams({ runs: started })}` : "/compare"}
+            prefetch={false}
+            className={buttonClass()}
+          >
+            {started ? "Compare the new runs" : "Compare runs"}
           </Link>
           <Link href="/runs/new" className={buttonClass("primary")}>
             <Plus aria-hidden className="size-3.5" />

@@ -42,7 +42,7 @@ export function isResumable({ kind }: RunOrigin): boolean {
 export function findRunsLike(store: Store, spec: RunSpec): string[] {
   const unnamed = ({ dataset, ...rest }: RunSpec): unknown => [dataset.id, rest];
   const wanted = unnamed(storedForm(spec));
-  return listRunStates(store).filter(
-    (run) => isResumable(run.origin) && isDeepStrictEqual(unnamed(run.spec), wanted),
-  ).map(({ id }) => id);
+  return listRunStates(store)
+    .filter((run) => isResumable(run.origin) && isDeepStrictEqual(unnamed(run.spec), wanted))
+    .map(({ id }) => id);
 }
