@@ -7,8 +7,8 @@ import { companionPaths, type LogFiles, logFilesIn } from "@/lib/exchange/logs/l
 import { openLog } from "@/lib/exchange/logs/open-log";
 import { attachToLog, importLog } from "@/lib/import/import-log";
 import { isFilePath } from "@/lib/import/resolve-dataset";
-import { messageOf } from "@/lib/result";
-import { sharedStore } from "@/lib/store/database";
+import { messageOf, UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
 
 /** As deep as `outputs/evals/ENV--MODEL/ID/results.jsonl` lies below an environment's parent. */
 const DEEPEST = 6;
@@ -62,23 +62,31 @@ function sizeOf(curve: Curve): string {
   return mean === null ? rows : `${rows}, mean reward ${Number(mean.toFixed(6))}`;
 }
 
-/** One line for each on standard output. A companion that cannot be read costs only a note. */
-export async function importLogs(
-  files: LogFiles[],
-  options: { name?: string; signal: AbortSignal },
-): Promise<void> {
-  const store = sharedStore();
-  for (const { main, companions } of files) {
-    const imported = await importLog(store, { path: main, name: main }, options);
-    let { curve } = imported;
-    for (const path of companions) {
-      curve = await attachToLog(store, curve.id, { path, name: basename(path) }).catch((error) => {
-        console.error(`note: Skipped ${messageOf(error)}`);
-        return curve;
-      });
+type Options = { name?: string; signal: AbortSignal };
+
+/** A companion that cannot be read costs only a note. */
+async function importOne({ main, companions }: LogFiles, options: Options): Promise<void> {
+  const imported = await importLog(appStore(), { path: main, name: main }, options);
+  let { curve } = imported;
+  for (const path of companions) {
+    try {
+      curve = await attachToLog(appStore(), curve.id, { path, name: basename(path) });
+    } catch (error) {
+      console.error(`note: Skipped ${messageOf(error)}`);
     }
-    for (const note of notesOn(curve)) console.error(`note: ${note}`);
-    const verb = imported.isNew ? "Stored" : "Already stored as";
-    console.log(`${verb} ${curve.name} (${curve.id}): ${curve.format}, ${sizeOf(curve)}.`);
   }
+  for (const note of notesOn(curve)) console.error(`note: ${note}`);
+  const verb = imported.isNew ? "Stored" : "Already stored as";
+  console.log(`${verb} ${curve.name} (${curve.id}): ${curve.format}, ${sizeOf(curve)}.`);
+}
+
+/** One line for each on standard output. One that fails does not stop the rest. */
+export async function importLogs(files: LogFiles[], options: Options): Promise<void> {
+  const failures: string[] = [];
+  for (const each of files) {
+    await importOne(each, options).catch((error) => failures.push(messageOf(error)));
+    if (options.signal.aborted)
+      throw new UserError("Cancelled. The log being read was not stored.");
+  }
+  if (failures.length > 0) throw new UserError(failures.join(" "));
 }

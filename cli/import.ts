@@ -1,11 +1,14 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { counted } from "@/lib/dataset/counted";
 import { hubIdOf } from "@/lib/dataset/hub/hub-id";
+import { KNOWN_LOG_FILES } from "@/lib/exchange/logs/log-files";
 import { importHubDataset } from "@/lib/import/import-hub";
 import { type Imported, importSource } from "@/lib/import/import-source";
 import { isFilePath } from "@/lib/import/resolve-dataset";
 import { UserError } from "@/lib/result";
 import { appStore } from "@/lib/store/app-store";
+import { importLogs, logFilesAt } from "./import-logs";
 import {
   type ReadingFlags,
   readingOptions,
@@ -16,31 +19,32 @@ import {
 
 type Flags = ReadingFlags & { name?: string; licence?: string; config?: string; split?: string[] };
 
-async function importDataset(path: string, flags: Flags): Promise<Imported> {
-  const cancel = new AbortController();
-  process.once("SIGINT", () => cancel.abort());
+async function importDataset(path: string, flags: Flags, signal: AbortSignal): Promise<Imported> {
   const options = {
     ...readingOptions(flags),
     name: flags.name?.trim(),
     licence: flags.licence,
-    signal: cancel.signal,
+    signal,
   };
   const id = isFilePath(path) ? undefined : hubIdOf(path);
+  if (!id && !isFilePath(path) && existsSync(path)) {
+    throw new UserError(`${path} is a folder with no ${KNOWN_LOG_FILES}. Name a file in it.`);
+  }
   try {
     return await (id
       ? importHubDataset(appStore(), { id, config: flags.config, splits: flags.split }, options)
       : importSource(appStore(), sourceFrom(path, flags), options));
   } catch (error) {
-    throw cancel.signal.aborted ? new UserError("Cancelled. Nothing was stored.") : error;
+    throw signal.aborted ? new UserError("Cancelled. Nothing was stored.") : error;
   }
 }
 
 export function addImportCommand(program: Command): void {
   const command = program
     .command("import")
-    .description("store a dataset")
-    .argument("<path>", "a file, or a hub id such as openai/coval")
-    .option("--name <name>", "the dataset's name (default: the file's, or the hub id)")
+    .description("store a dataset, another tool's results or a training log")
+    .argument("<path>", "a file, a folder of results or logs, or a hub id such as openai/coval")
+    .option("--name <name>", "the name to store it under (default: the file's, or the hub id)")
     .option("--licence <text>", "the licence to show with it")
     .option("--config <name>", "the hub dataset's config")
     .option(
@@ -49,7 +53,13 @@ export function addImportCommand(program: Command): void {
       (name, names: string[] = []) => [...names, name],
     );
   withReadingOptions(command).action(async (path: string, flags: Flags) => {
-    const { dataset, scan, isNew } = await importDataset(path, flags);
+    const cancel = new AbortController();
+    process.once("SIGINT", () => cancel.abort());
+    // Whoever names a dataset's columns has said what the file is.
+    const logs = flags.map ? [] : await logFilesAt(path);
+    if (logs.length > 0)
+      return importLogs(logs, { name: flags.name?.trim(), signal: cancel.signal });
+    const { dataset, scan, isNew } = await importDataset(path, flags, cancel.signal);
     reportScan(scan);
     const size = `${counted(dataset.pairs, "pair")} in ${counted(dataset.conversations, "conversation")}`;
     console.log(

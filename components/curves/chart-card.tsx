@@ -58,7 +58,9 @@ function Controls({ view, usualWindow }: { view: CurvesView; usualWindow?: numbe
           }}
         >
           <option value={-1}>
-            {view.logs.some(({ reward }) => reward) ? "The reward" : "The usual one"}
+            {view.logs.some(({ reward }) => reward)
+              ? "The reward"
+              : "The loss, or the first metric"}
           </option>
           {view.metrics.length > 1 && <option value="several">{view.metrics.join(", ")}</option>}
           {names.map((name, at) => (
@@ -130,7 +132,7 @@ export function ChartCard({ view }: { view: CurvesView }): ReactNode {
           const isEmpty = drawn.every(({ points }) => points === 0);
           return (
             <>
-              <div className="flex h-80 flex-col justify-center">
+              <div className="flex min-h-92 flex-col justify-center">
                 {isEmpty && query.isPlaceholderData && <Loading />}
                 {isEmpty && !query.isPlaceholderData && (
                   <Empty title="No points here">Reset the zoom, or choose another metric.</Empty>

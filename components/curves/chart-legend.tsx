@@ -4,7 +4,6 @@ import type { DrawnLine } from "./curves-view";
 import { formatMetric } from "./format-metric";
 
 export function ChartLegend({ lines }: { lines: DrawnLine[] }): ReactNode {
-  const isThinned = lines.some(({ raw, points }) => raw.length < points);
   return (
     <div className="flex flex-col gap-1 text-xs">
       <ul aria-label="Lines" className="flex flex-col gap-1">
@@ -23,11 +22,7 @@ export function ChartLegend({ lines }: { lines: DrawnLine[] }): ReactNode {
           </li>
         ))}
       </ul>
-      <p className="text-muted">
-        Drag across the chart to zoom, and click a point to open it.
-        {isThinned &&
-          " Only the highest and the lowest dot of each stretch are drawn; zoom in for the rest."}
-      </p>
+      <p className="text-muted">Drag across the chart to zoom, and click a point to open it.</p>
     </div>
   );
 }

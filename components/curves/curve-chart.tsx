@@ -12,6 +12,7 @@ import {
 } from "recharts";
 import { AXIS, GRID } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
+import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { PhaseSpan } from "@/lib/exchange/logs/curve";
 import type { Point } from "@/lib/exchange/logs/plot-series";
 import { ChartPointer, type Mark } from "./chart-pointer";
@@ -75,61 +76,73 @@ export function CurveChart({ lines, axis, phases, onZoom, onOpen }: Props): Reac
     { step: first, value: Math.min(...values) },
     { step: last, value: Math.max(...values) },
   ];
+  const title = `${[...new Set(lines.map(({ metric }) => metric))].join(", ")} by ${axis.toLowerCase()}`;
+  const thinning = lines.some((line) => line.raw.length < line.points)
+    ? " Only the highest and the lowest dot of each stretch are drawn."
+    : "";
   const shown = phases.filter(({ from, to }) => to >= first && from <= last);
   return (
-    <ResponsiveContainer>
-      <LineChart
-        data={corners}
-        margin={{ top: 8, right: 12, bottom: 4 }}
-        title={`${lines.map(({ label }) => label).join(", ")}, by ${axis.toLowerCase()}`}
-        accessibilityLayer={false}
-        role="img"
-        className="select-none"
-      >
-        <CartesianGrid {...GRID} vertical={false} />
-        {shown.map(({ name, from, to }) => (
-          <ReferenceArea
-            key={`${name} ${from}`}
-            x1={Math.max(from - 0.5, first)}
-            x2={Math.min(to + 0.5, last)}
-            fill="var(--muted)"
-            fillOpacity={name === phases[0]?.name ? 0 : 0.1}
-            zIndex={-50}
-            label={
-              to - from + 1 > (last - first) / 12
-                ? { value: name, position: "insideTop", ...AXIS.tick }
-                : undefined
-            }
+    <SaveableChart
+      title={title}
+      legend={
+        lines.length > 1 ? lines.map(({ label, colour }) => ({ label, color: colour })) : undefined
+      }
+      note={`Dots are logged values, and lines their rolling means.${thinning}`}
+    >
+      <ResponsiveContainer height={320}>
+        <LineChart
+          data={corners}
+          margin={{ top: 8, right: 12, bottom: 4 }}
+          title={title}
+          accessibilityLayer={false}
+          role="img"
+          className="select-none"
+        >
+          <CartesianGrid {...GRID} vertical={false} />
+          {shown.map(({ name, from, to }) => (
+            <ReferenceArea
+              key={`${name} ${from}`}
+              x1={Math.max(from - 0.5, first)}
+              x2={Math.min(to + 0.5, last)}
+              fill="var(--muted)"
+              fillOpacity={name === phases[0]?.name ? 0 : 0.1}
+              zIndex={-50}
+              label={
+                to - from + 1 > (last - first) / 12
+                  ? { value: name, position: "insideTop", ...AXIS.tick }
+                  : undefined
+              }
+            />
+          ))}
+          <XAxis
+            {...AXIS}
+            type="number"
+            dataKey="step"
+            domain={first < last ? [first, last] : [first - 1, last + 1]}
+            ticks={stepTicks(first, last)}
+            padding={{ left: 8, right: 8 }}
+            tickFormatter={(step) => formatNumber(step)}
+            height={38}
+            label={{ value: axis, position: "insideBottom", ...AXIS.tick }}
           />
-        ))}
-        <XAxis
-          {...AXIS}
-          type="number"
-          dataKey="step"
-          domain={first < last ? [first, last] : [first - 1, last + 1]}
-          ticks={stepTicks(first, last)}
-          padding={{ left: 8, right: 8 }}
-          tickFormatter={(step) => formatNumber(step)}
-          height={38}
-          label={{ value: axis, position: "insideBottom", ...AXIS.tick }}
-        />
-        <YAxis
-          {...AXIS}
-          width={56}
-          domain={["auto", "auto"]}
-          tickFormatter={(value) => formatMetric(value, 4)}
-        />
-        {/* Unseen: it gives the axes their extent. */}
-        <Line
-          dataKey="value"
-          stroke="none"
-          dot={false}
-          activeDot={false}
-          isAnimationActive={false}
-        />
-        <Marks lines={lines} />
-        <ChartPointer lines={lines} axis={axis} onZoom={onZoom} onOpen={onOpen} />
-      </LineChart>
-    </ResponsiveContainer>
+          <YAxis
+            {...AXIS}
+            width={56}
+            domain={["auto", "auto"]}
+            tickFormatter={(value) => formatMetric(value, 4)}
+          />
+          {/* Unseen: it gives the axes their extent. */}
+          <Line
+            dataKey="value"
+            stroke="none"
+            dot={false}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+          <Marks lines={lines} />
+          <ChartPointer lines={lines} axis={axis} onZoom={onZoom} onOpen={onOpen} />
+        </LineChart>
+      </ResponsiveContainer>
+    </SaveableChart>
   );
 }

@@ -26,6 +26,7 @@ export function ImportLogsDialog({
     if (signal.aborted) return;
     const shown = ids.slice(0, STROKES.length).map((id) => ["log", id]);
     if (ids.length > 0) setUrlParams(new URLSearchParams(shown), { push: true });
+    scrollTo({ top: 0 });
     if (errors.length > 0) setOutcome({ ids, errors });
     else onClose();
   });

@@ -15,8 +15,8 @@ import type { Store } from "@/lib/store/database";
 
 export type ImportedLog = { curve: Curve; isNew: boolean };
 
-function nameFromFacts({ environment, model }: ResultsFacts = {}): string | undefined {
-  return environment && [environment, model].filter(Boolean).join(" · ");
+function nameFromFacts({ environment, method, model }: ResultsFacts = {}): string | undefined {
+  return environment && [method ?? environment, model].filter(Boolean).join(" · ");
 }
 
 function comparisonAlone(log: OpenedLog): Omit<Curve, "name"> {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scoresOf } from "@/lib/episode/margin";
+import { fillTemplate } from "@/lib/model/template";
+import { FEEDBACK_PROMPT } from "@/lib/rubric/prompts";
 import { getBench } from "@/lib/store/benches";
 import type { Store } from "@/lib/store/database";
 import { listDatasets, saveDataset } from "@/lib/store/datasets";
@@ -89,4 +91,35 @@ test("without the responses, or from another environment, it says why it cannot 
   );
   await expect(open(store, { completion: "4", reward: 1 })).rejects.toThrow(/another environment/);
   expect(listDatasets(store)).toEqual([]);
+});
+
+test("Phase 1's analyses come from the feedback, and Phase 2's are said to be lacking", async () => {
+  const row = { ...rubricRollout({ pair_id: "tea-0" }), details: { score_source: "expected" } };
+  const content = fillTemplate(FEEDBACK_PROMPT, {
+    chosen_analysis: "Exact.\n\nKind.",
+    rejected_analysis: "Vague.",
+  });
+  const { attempts } = await open(storeWithPair(), {
+    ...row,
+    completion: row.completion.with(1, { role: "user", content }),
+  });
+  expect(attempts.map(({ judged }) => judged)).toMatchObject([
+    {
+      chosen: { analysis: "Exact.\n\nKind.", source: "expected", written: null },
+      rejected: { analysis: "Vague." },
+    },
+    { chosen: { analysis: expect.stringContaining("not the judge's analysis") } },
+  ]);
+});
+
+test("another method's rollout opens its pair, and makes up no episode", async () => {
+  const store = storeWithPair();
+  const info = { pair_id: "tea-0", conversation_id: getPair(store, "tea-0")?.conversationId };
+  const row = {
+    info,
+    completion: "[]",
+    reward: 1,
+    metrics: { chosen_score: 1, rejected_score: 0 },
+  };
+  expect(await open(store, row)).toMatchObject({ pairId: "tea-0", attempts: [] });
 });

@@ -28,6 +28,8 @@ export type ResultsFacts = {
   environment?: string;
   model?: string;
   judge?: string;
+  /** The reward method, in this app's own results. */
+  method?: string;
   /** Shown only where the rows disagree with it. */
   claimedReward?: number;
 };

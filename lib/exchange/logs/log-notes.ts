@@ -1,5 +1,5 @@
 import { counted } from "@/lib/dataset/counted";
-import type { Series } from "./curve";
+import type { Curve } from "./curve";
 
 const NAMED = 5;
 
@@ -20,18 +20,29 @@ export function skippedRows(): { add(place: string, why: string): void; notes():
   };
 }
 
-/** `rows` has each row's step, and its reward or NaN. Rows may share a step. */
-export function rewardGapNote(rows: Series, reward: string, noun: string): string[] {
-  const gaps = new Set<number>();
-  for (let at = 0; at < rows.steps.length; at++) {
-    if (Number.isNaN(rows.values[at])) gaps.add(rows.steps[at] as number);
+/**
+ * `rows` has each row's step, and its reward or NaN. In a log that is `perStep`, rows that share a
+ * step are parts of one entry, and one reward among them is enough.
+ */
+export function rewardGapNote(
+  rows: { steps: number[]; values: number[] },
+  reward: string,
+  { axis, perStep }: { axis: Curve["axis"]; perStep: boolean },
+): string[] {
+  const gaps = rows.steps.filter((_, at) => Number.isNaN(rows.values[at]));
+  const steps = new Set(gaps);
+  for (const [at, step] of perStep ? rows.steps.entries() : []) {
+    if (!Number.isNaN(rows.values[at])) steps.delete(step);
   }
-  for (let at = 0; gaps.size > 0 && at < rows.steps.length; at++) {
-    if (!Number.isNaN(rows.values[at])) gaps.delete(rows.steps[at] as number);
-  }
-  if (gaps.size === 0) return [];
+  if (steps.size === 0) return [];
+  const which = firstFew([...steps]);
+  const byRow =
+    axis === "row"
+      ? `${counted(gaps.length, "rollout")} (${which})`
+      : `${counted(gaps.length, "row")} (step ${which})`;
+  const skipped = perStep ? `${counted(steps.size, "step")} (${which})` : byRow;
   return [
-    `Skipped ${counted(gaps.size, noun)} (${firstFew([...gaps])}) where ${reward} is NaN, infinite, null or missing. A gap is left out of the mean, and never read as 0.`,
+    `Skipped ${skipped} where ${reward} is NaN, missing or no finite number. A gap is left out of the mean, and never read as 0.`,
   ];
 }
 

@@ -32,9 +32,10 @@ function documentKind([row, ...more]: Row[]): FileKind | undefined {
   return isMetadata(row) ? "metadata" : undefined;
 }
 
-function rowsKind(sample: Row[], columns: string[]): FileKind {
+function rowsKind({ format }: LogRecords, sample: Row[], columns: string[]): FileKind {
   const survey = { sample, columns };
-  if (sample.some(isResultsRow) && !columns.includes("chosen")) return "results";
+  if (format === "JSON" && sample.some(isResultsRow) && !columns.includes("chosen"))
+    return "results";
   if (sample.some(isCovalComparison)) return "dataset";
   if (missingFields(survey, detectMapping(survey)).length === 0) return "dataset";
   const hasSteps = stepColumnOf(columns) !== undefined && columns.length > 1;
@@ -63,7 +64,7 @@ export async function openLog(path: string, signal?: AbortSignal): Promise<Opene
     throw new UserError(`No row can be read. At ${record.place}, ${why}.`);
   }
   const columns = [...new Set(sample.flatMap(Object.keys))];
-  return { ...file, sample, columns, kind: known ?? rowsKind(sample, columns) };
+  return { ...file, sample, columns, kind: known ?? rowsKind(file, sample, columns) };
 }
 
 /** What a file that has no curve is instead, and where to take it. */

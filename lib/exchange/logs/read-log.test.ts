@@ -128,7 +128,7 @@ test("EvoLM's episodes keep every point of a step, and an answer is no metric", 
     policy_answer: "42",
     rejected_answer: "41",
   };
-  const log = await read(jsonLines([0.5, -0.5].map((reward) => ({ ...episode, reward }))));
+  const log = await read(jsonLines([0.5, null, -0.5].map((reward) => ({ ...episode, reward }))));
   expect(log).toMatchObject({
     format: "EvoLM episodes",
     names: ["reward"],
@@ -137,6 +137,7 @@ test("EvoLM's episodes keep every point of a step, and an answer is no metric", 
       [4, -0.5],
     ],
   });
+  expect(log.notes).toEqual([expect.stringContaining("Skipped 1 row (step 4)")]);
 });
 
 test("a log with no steps counts from 1, and a bad row leaves a gap", async () => {
@@ -175,6 +176,14 @@ test.each([
   ],
   ["decimal commas", "Rewards of May\n\nstep;Reward\n1;0,5\n2;NaN\n1.000;−1,25\n"],
   ["grouped thousands", 'step,reward\n1,0.5\n"1,000",-1.25\n'],
+  ["rollouts with their text", "step;completion;reward\n1;Yes;0,5\n1000;No;-1,25\n"],
+  [
+    "a reward in parts beside its text",
+    jsonLines([
+      { step: 1, completion: "a", reward: { total: 0.5 } },
+      { step: 1000, completion: "b", reward: { total: -1.25 } },
+    ]),
+  ],
   ["columns as lists", '{"step": [1, 1000], "reward": [0.5, -1.25]}'],
 ])("a table: %s", async (_, content) => {
   const log = await read(content);

@@ -108,8 +108,9 @@ export async function readLog(
   }
 
   const reward = best.name;
+  const axis = stepColumn ? "step" : "row";
   const { format, perStep } = formatOf(log, reward);
-  const { series, replaced } = collector.finish(perStep && stepColumn !== undefined);
+  const { series, replaced } = collector.finish(perStep);
   if (series.size === 0 && kind === "log") {
     throw new UserError(
       ["No row holds a number to draw.", ...skipped.notes().slice(0, 1)].join(" "),
@@ -119,7 +120,7 @@ export async function readLog(
     ...log.notes,
     ...skipped.notes(),
     ...(reward || kind === "results"
-      ? rewardGapNote(rowIndex, reward ?? "reward", stepColumn ? "step" : "rollout")
+      ? rewardGapNote(rowIndex, reward ?? "reward", { axis, perStep })
       : ["No metric is recognised as a reward."]),
     ...emptyValuesNote([...emptyValues].filter(([name]) => name !== reward && series.has(name))),
   ];
@@ -136,7 +137,7 @@ export async function readLog(
   const curve: ReadLog["curve"] = {
     kind,
     format,
-    axis: stepColumn ? "step" : "row",
+    axis,
     rows: rowIndex.steps.length,
     reward,
     ...summariseSeries(series),

@@ -29,7 +29,11 @@ export function factsOfMetadata(row: Row): ResultsFacts {
   return {
     environment: firstText(...ids, valueAt(row, "taskset", "id")),
     model: firstText(row.model),
-    judge: firstText(valueAt(row, "env_args", "judge_model")),
+    judge: firstText(
+      valueAt(row, "env_args", "judge_model"),
+      valueAt(row, "env", "taskset", "judge_model"),
+    ),
+    method: firstText(valueAt(row, "rubric_playground", "spec", "method")),
     claimedReward: typeof row.avg_reward === "number" ? row.avg_reward : undefined,
   };
 }

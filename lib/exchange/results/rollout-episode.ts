@@ -1,6 +1,7 @@
 import type { Episode, Phase } from "@/lib/episode/episode";
 import { METRIC_MEANINGS, type MetricName } from "@/lib/episode/metrics";
 import type { ScoredJudgement } from "@/lib/judge/judgement";
+import { FEEDBACK_PROMPT } from "@/lib/rubric/prompts";
 import { readRubric } from "@/lib/rubric/read-rubric";
 import type { Writing } from "@/lib/rubric/write-rubric";
 import { firstText, valueAt } from "./metadata";
@@ -20,8 +21,24 @@ const SCORES: Record<PhaseName, Record<Side, MetricName>> = {
 const NO_ANALYSIS = "(The imported file holds this score, but not the judge's analysis.)";
 
 /** Whether it was played in the two-phase rubric environment, by this app or by another tool. */
-export function isOwnEnvironment({ metrics, info }: Rollout): boolean {
-  return Object.keys(METRIC_MEANINGS).some((name) => name in metrics) || "pair_id" in info;
+export function isOwnEnvironment(rollout: Rollout): boolean {
+  return hasTwoPhases(rollout) || ("pair_id" in rollout.info && "conversation_id" in rollout.info);
+}
+
+/** Another method's rollout is on a pair too, but its writer's turns are no episode. */
+function hasTwoPhases({ metrics, info }: Rollout): boolean {
+  return "phase1" in info || Object.keys(METRIC_MEANINGS).some((name) => name in metrics);
+}
+
+/** Phase 1's analyses, where the feedback quotes them in this app's own words. */
+function quotedAnalysis({ completion }: Rollout, side: Side): string | undefined {
+  const feedback = completion.find(({ role }) => role === "user")?.content ?? "";
+  const parts = FEEDBACK_PROMPT.split(/\{\{(\w+)\}\}/);
+  const at = parts.indexOf(`${side}_analysis`);
+  const [before, after] = [parts[at - 1], parts[at + 1]];
+  if (!before || !after) return undefined;
+  const [start, end] = [feedback.indexOf(before), feedback.lastIndexOf(after)];
+  return start >= 0 && end > start ? feedback.slice(start + before.length, end) : undefined;
 }
 
 function judgementOf(
@@ -33,7 +50,8 @@ function judgementOf(
   const given = (key: string): unknown => valueAt(rollout.info, phase, side, key);
   const score = rollout.metrics[SCORES[phase][side]] ?? given("score");
   if (typeof score !== "number" || score < 0 || score > 100) return null;
-  const isExpected = given("source") === "expected";
+  const isExpected = (given("source") ?? rollout.info.score_source) === "expected";
+  const analysis = given("analysis") ?? (phase === "phase1" && quotedAnalysis(rollout, side));
   const callId = firstText(given("call_id"));
   return {
     status: "scored",
@@ -42,8 +60,9 @@ function judgementOf(
     // A file does not say what was written beside an expected score. NaN is stored as no number.
     written: isExpected ? Number.NaN : score,
     expected: isExpected ? score : null,
-    analysis: typeof given("analysis") === "string" ? String(given("analysis")) : NO_ANALYSIS,
-    constrained: valueAt(rollout.info, "judge", "constrained") === true,
+    analysis: typeof analysis === "string" ? analysis : NO_ANALYSIS,
+    constrained:
+      (valueAt(rollout.info, "judge", "constrained") ?? rollout.info.constrained) === true,
     callId: callId && hasCall(callId) ? callId : "",
     reused: false,
   };
@@ -63,7 +82,7 @@ function writingOf(rollout: Rollout, phase: PhaseName, reply: string): Writing {
 }
 
 /**
- * The episode that a rollout records, or null if the writer never spoke. A phase has scores only
+ * The episode that a rollout records, or null if it records none. A phase has scores only
  * where the file has both, and there is no baseline: a file holds its margin alone.
  */
 export function episodeOfRollout(rollout: Rollout, hasCall: HasCall): Episode | null {
@@ -79,6 +98,8 @@ export function episodeOfRollout(rollout: Rollout, hasCall: HasCall): Episode | 
     return { writing, judged: isJudged ? { chosen, rejected } : null };
   };
   if (!first || !rollout.completion.some(({ role }) => role === "assistant")) return null;
+  if (!hasTwoPhases(rollout) && (second || !readRubric({ text: first.content, finish: "stop" }).ok))
+    return null;
   return {
     phase1: phaseOf("phase1", first.content),
     feedback: chat.slice(chat.indexOf(first)).find(({ role }) => role === "user")?.content ?? null,

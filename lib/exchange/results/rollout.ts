@@ -22,11 +22,14 @@ export type Rollout = RolloutScore & {
 export function isResultsRow(row: Row): boolean {
   if (isTraceRow(row)) return true;
   const isClassic = "completion" in row || ("example_id" in row && isRow(row.metrics));
-  return isClassic && "reward" in row;
+  return isClassic && "reward" in row && !isRow(row.reward);
 }
 
 export function resultsFormat(sample: Row[]): string {
-  return sample.some(isTraceRow) ? "verifiers traces" : "verifiers results";
+  if (sample.some(isTraceRow)) return "verifiers traces";
+  return sample.some((row) => "example_id" in row || "task" in row)
+    ? "verifiers results"
+    : "Rollouts";
 }
 
 const asRow = (value: unknown): Row => (isRow(value) ? value : {});
@@ -61,7 +64,7 @@ function givenScore(row: Row): RolloutScore {
   const own = Object.entries(row).filter(
     ([name, value]) => value !== null && !isBookkeeping(name) && !/_ms$|^answer$/.test(name),
   );
-  const reward = typeof row.reward === "string" ? Number.parseFloat(row.reward) : row.reward;
+  const reward = typeof row.reward === "string" ? Number(row.reward.trim() || "none") : row.reward;
   return {
     reward: typeof reward === "number" && Number.isFinite(reward) ? reward : null,
     metrics: numbersIn(isRow(row.metrics) ? row.metrics : Object.fromEntries(own)),
@@ -70,7 +73,7 @@ function givenScore(row: Row): RolloutScore {
 }
 
 function infoOf(row: Row): Row {
-  if (!isTraceRow(row)) return asRow(row.info);
+  if (!isTraceRow(row)) return { ...asRow(row.details), ...asRow(row.info) };
   const trace = traceOf(row);
   const { prompt: _, ...task } = asRow(valueAt(trace, "task", "data") ?? trace.task);
   return { ...task, ...asRow(task.pair), ...asRow(task.info), ...asRow(trace.info) };
