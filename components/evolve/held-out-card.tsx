@@ -39,7 +39,7 @@ export function HeldOutCard({ evolution, heldOut }: Props): ReactNode {
           <tr key={runId}>
             <th scope="row">{label}</th>
             <td className="whitespace-nowrap">
-              <Link href={`/runs?run=${runId}`} prefetch={false} className="link">
+              <Link href={`/runs/${runId}`} prefetch={false} className="link">
                 {withInterval(accuracy, formatPercent)}
               </Link>
             </td>

@@ -1,10 +1,11 @@
 import type { Turn } from "@/lib/dataset/pair";
-import type { ChatMessage } from "@/lib/model/chat-model";
+import type { CallFailureKind, ChatMessage } from "@/lib/model/chat-model";
 import { dropReasoning } from "@/lib/model/drop-reasoning";
-import type { Result } from "@/lib/result";
 import type { Arena } from "./arena";
 
-export type Answer = { callId: string; text: Result<string> };
+export type Answer =
+  | { status: "answered"; text: string; callId: string }
+  | { status: "failed"; kind: CallFailureKind | "empty"; message: string; callId: string };
 
 const isSystem = ({ role }: Turn): boolean => role === "system" || role === "developer";
 
@@ -29,8 +30,8 @@ export async function askPolicy(
 ): Promise<Answer> {
   const request = { messages: policyChat(systemPrompt, messages), draw };
   const { id: callId, outcome } = await policy.complete(request, { signal, isUsable: () => true });
-  if (outcome.status === "failed") return { callId, text: { ok: false, error: outcome.message } };
-  const value = dropReasoning(outcome.text).trim();
-  const error = "The policy's answer is empty.";
-  return { callId, text: value ? { ok: true, value } : { ok: false, error } };
+  if (outcome.status === "failed") return { ...outcome, callId };
+  const text = dropReasoning(outcome.text).trim();
+  if (text) return { status: "answered", text, callId };
+  return { status: "failed", kind: "empty", message: "The policy's answer is empty.", callId };
 }

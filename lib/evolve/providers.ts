@@ -25,8 +25,8 @@ export function drawProvider(
 }
 
 async function answerTo(arena: Arena, system: string, messages: Turn[]): Promise<string | null> {
-  const { text } = await askPolicy(arena, system, messages);
-  return text.ok ? text.value : null;
+  const answer = await askPolicy(arena, system, messages);
+  return answer.status === "answered" ? answer.text : null;
 }
 
 async function answerToGuessedQuestion(arena: Arena, answer: string): Promise<string | null> {

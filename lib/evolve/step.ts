@@ -1,4 +1,5 @@
 import type { PairScores, PairText } from "@/lib/dataset/pair";
+import type { Cause } from "@/lib/episode/score-episode";
 import type { AnswerChecks } from "./answer-checks";
 import type { Gain } from "./gain";
 import type { Provider } from "./plan";
@@ -13,6 +14,7 @@ export type Trial = {
   reward: number | null;
   /** Why there is no reward, or no rubric. */
   problem?: string;
+  failure?: Cause["kind"];
   calls: { label: string; callId: string | null }[];
   scores?: PairScores;
   rubricMissing?: true;

@@ -93,6 +93,20 @@ describe("a bad proposal is discarded and the loop goes on", () => {
   });
 });
 
+test("a server error leaves its pairs unscored, but a server that is down ends no step", async () => {
+  const world = hiddenPreference();
+  const failingOn =
+    (text: string): Script =>
+    (request) =>
+      request.messages[0]?.content.includes(text)
+        ? { status: "failed", kind: "server", message: "It answered 500." }
+        : world(request);
+  const one = failingOn(DATA.validation[0]?.messages[0]?.content ?? "");
+  const { steps } = await evolve({ steps: 1 }, { writer: one });
+  expect(steps[0]?.gain).toMatchObject({ count: 66, clusters: 11 });
+  await expect(evolve({ steps: 1 }, { writer: failingOn("Look for") })).rejects.toThrow("500");
+});
+
 test("the policy improves, and its older answers become the rejected ones", async () => {
   const { steps } = await evolve({ steps: 5, alternate: 4, pairs: "replay_buffer" });
   expect(steps.map(({ actor }) => actor).join()).toBe("policy,policy,policy,policy,writer");

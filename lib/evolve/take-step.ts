@@ -25,6 +25,15 @@ const TRY = { writer: tryWriter, policy: tryPolicy };
 
 const trialsOf = (tried: Tried[]): Trial[] => tried.flatMap(({ trials }) => trials);
 
+/** One server error leaves a trial unscored. Nothing but such errors would use up every step. */
+function unlessServerDown(tried: Tried[]): Tried[] {
+  const trials = trialsOf(tried);
+  if (trials.every(({ failure }) => failure === "server" || failure === "timeout")) {
+    throw new UserError(trials[0]?.problem);
+  }
+  return tried;
+}
+
 export function arenaAfter(course: Course, past: Step[]): Arena {
   const { plan, players, writerPrompt, parseFailureReward, signal } = course;
   return {
@@ -55,7 +64,8 @@ export async function takeStep(course: Course, past: Step[]): Promise<Step> {
   const parent = currentVersion(past, actor, "").step;
   const tryOn = (conversations: Conversation[], prompt: string): Promise<Tried[]> => {
     const changed = { ...arena, prompts: { ...arena.prompts, [actor]: prompt } };
-    return Promise.all(conversations.map((conversation) => TRY[actor](changed, conversation)));
+    const all = conversations.map((conversation) => TRY[actor](changed, conversation));
+    return Promise.all(all).then(unlessServerDown);
   };
 
   const announce = (doing: string): void => course.onStage?.(`Step ${number}: ${doing}`);

@@ -16,34 +16,36 @@ export async function rewardPolicy(
   conversation: Conversation,
 ): Promise<PolicyAttempt> {
   const { id, messages } = conversation;
-  const [{ callId, text }, writing] = await Promise.all([
+  const [answer, writing] = await Promise.all([
     askPolicy(arena, arena.prompts.policy, messages),
     blindRubric(arena, conversation),
   ]);
-  const calls = [
-    { label: "Answer", callId },
-    { label: "Rubric", callId: writing.callId },
-  ];
-  const unscored = {
+  const rubric = writing.status === "written" ? writing.rubric : null;
+  const trial: Trial = {
     id,
     conversationId: id,
     reward: null,
-    calls,
-    ...(text.ok && { answer: text.value, checks: checkAnswer(text.value, conversation) }),
+    calls: [
+      { label: "Answer", callId: answer.callId },
+      { label: "Rubric", callId: writing.callId },
+    ],
   };
-  if (!text.ok)
-    return { trial: { ...unscored, problem: text.error }, rubric: null, analysis: null };
-  if (writing.status !== "written") {
-    const problem = `The writer gave no rubric. ${writing.message}`;
-    return { trial: { ...unscored, problem }, rubric: null, analysis: null };
-  }
-  const { rubric } = writing;
-  const shown = { messages, rubric, response: text.value };
+  const unscored = (problem: string, failure?: Trial["failure"]): PolicyAttempt => ({
+    trial: { ...trial, problem, failure },
+    rubric,
+    analysis: null,
+  });
+
+  if (answer.status === "failed") return unscored(answer.message, answer.kind);
+  trial.answer = answer.text;
+  trial.checks = checkAnswer(answer.text, conversation);
+  if (writing.status === "failed") return unscored(`Writer: ${writing.message}`, writing.kind);
+  if (writing.status === "missing") return unscored(`There is no rubric. ${writing.message}`);
+
+  const shown = { messages, rubric, response: answer.text };
   const judgement = await judgeResponse(arena.judge, shown, arena.options);
-  const trial = { ...unscored, calls: [...calls, { label: "Judge", callId: judgement.callId }] };
-  if (judgement.status === "failed") {
-    return { trial: { ...trial, problem: judgement.message }, rubric, analysis: null };
-  }
+  trial.calls.push({ label: "Judge", callId: judgement.callId });
+  if (judgement.status === "failed") return unscored(`Judge: ${judgement.message}`, judgement.kind);
   const reward = tidy(judgement.score / 100);
   return { trial: { ...trial, reward }, rubric, analysis: judgement.analysis };
 }

@@ -30,7 +30,8 @@ function trialOf({ pair, phase }: Judged, conversationId: string, withoutRubric:
   }
   const scores = scoresOf(judged);
   if (scores) return { ...trial, reward: tidy(marginOf(scores) / 100), scores };
-  return { ...trial, reward: null, problem: phaseFailure(phase, "Phase 1")?.message };
+  const cause = phaseFailure(phase, "Phase 1");
+  return { ...trial, reward: null, problem: cause?.message, failure: cause?.kind };
 }
 
 /** The pair that the rubric did worst on has the most to teach. */

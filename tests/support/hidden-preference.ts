@@ -1,4 +1,4 @@
-import { SAMPLE_SET } from "@/lib/dataset/sample-set";
+import { readFileSync } from "node:fs";
 import { lastTag } from "@/lib/model/last-tag";
 import { seededRandom } from "@/lib/stats/seeded-random";
 
@@ -6,13 +6,15 @@ type Messages = { role: string; content: string }[];
 
 const QUALITIES = ["warmth", "polish", "candour", "vigour"];
 
+// Read as a file, because Playwright cannot load the module that imports it.
+const SAMPLE: Record<"train" | "test", { responses: string[] }[]> = JSON.parse(
+  readFileSync(new URL("../../samples/conversations.json", import.meta.url), "utf8"),
+);
+
 const RANKS = new Map(
-  Object.values(SAMPLE_SET.splits)
-    .flat()
-    .flatMap(({ chosen, rejected, details }) => [
-      [chosen, details.chosenRank as number] as const,
-      [rejected, details.rejectedRank as number] as const,
-    ]),
+  [...SAMPLE.train, ...SAMPLE.test].flatMap(({ responses }) =>
+    responses.map((response, index) => [response, index + 1] as const),
+  ),
 );
 
 function tagged(text: string, name: string): string {
