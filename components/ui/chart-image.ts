@@ -1,3 +1,4 @@
+import { saveFile } from "./save-file";
 import {
   embeddedFont,
   FONT_FAMILY,
@@ -102,10 +103,6 @@ export async function saveChart(
     // A label can come from a user's file, and XML has no way to write these characters.
     .replace(/(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ");
   const file = format === "png" ? await asPng(svg) : new Blob([svg], { type: "image/svg+xml" });
-  const link = document.createElement("a");
-  const name = caption.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["chart"];
-  link.download = `${name.join("-").slice(0, 80)}.${format}`;
-  link.href = URL.createObjectURL(file);
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  const words = caption.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["chart"];
+  saveFile(new File([file], `${words.join("-").slice(0, 80)}.${format}`, { type: file.type }));
 }

@@ -1,0 +1,18 @@
+import { answer } from "@/app/answer";
+import { comparisonPage } from "@/components/share/comparison-page";
+import { comparisonQuerySchema, queryFromParams } from "@/lib/compare/query";
+import { storedComparison } from "@/lib/compare/stored-comparison";
+import { UserError } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { download } from "../download";
+
+/** Takes the query of the Compare screen. */
+export async function GET(request: Request): Promise<Response> {
+  const given = queryFromParams(new URL(request.url).searchParams);
+  const page = await answer(comparisonQuerySchema, given, (query) => {
+    const comparison = storedComparison(appStore(), query);
+    if (comparison.standings.length === 0) throw new UserError("There are no such runs to save.");
+    return comparisonPage(comparison);
+  });
+  return download("comparison", page);
+}

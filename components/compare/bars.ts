@@ -1,0 +1,101 @@
+import type { Comparison } from "@/lib/compare/comparison";
+import { SCALES } from "@/lib/compare/measures";
+import type { Figure, Standing } from "@/lib/compare/standing";
+import { SIGHTS, type Sight } from "@/lib/methods/description";
+import {
+  type Formatter,
+  gapFormat,
+  gapTitle,
+  groupsOf,
+  levelFormat,
+  MEASURE_NAMES,
+  SCALE_NAMES,
+  SIGHT_COLORS,
+} from "./words";
+
+type Bar = { id: string; label: string; sees: Sight; figure: Figure | null };
+
+/** One chart of bars on one axis, for the screen and for the saved page. */
+export type Bars = {
+  title: string;
+  bars: Bar[];
+  format: Formatter;
+  /** The axis runs from the first to the last. */
+  ticks: number[];
+  /** Where chance stands, for accuracy. */
+  chance: number | null;
+};
+
+export const SHARE_TICKS = [0, 0.25, 0.5, 0.75, 1];
+
+/** Round numbers, zero among them, that reach past every mark. */
+export function ticksAround(bars: Bar[]): number[] {
+  const values = bars.flatMap(({ figure }) =>
+    figure ? [figure.mean, ...(figure.interval ?? []), ...figure.points] : [],
+  );
+  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+  if (low === high) return [-0.1, 0, 0.1];
+  const rough = Math.max((high - low) / 4, 0.001);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const first = Math.floor(low / step);
+  const length = Math.ceil(high / step) - first + 1;
+  return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(6)));
+}
+
+/** One chart for each scale, so that unlike numbers never share an axis. */
+export function levelBars({ standings, measure }: Comparison): Bars[] {
+  return SCALES.flatMap((scale) => {
+    const bars = standings
+      .filter(({ scales }) => scales[measure] === scale)
+      .map(({ id, label, sees, figures }) => ({ id, label, sees, figure: figures[measure] }));
+    if (bars.length === 0) return [];
+    const isShare = scale === "share";
+    return {
+      title: `${MEASURE_NAMES[measure]}, ${SCALE_NAMES[scale]}`,
+      bars,
+      format: levelFormat(measure),
+      ticks: isShare ? SHARE_TICKS : ticksAround(bars),
+      chance: isShare ? 0.5 : null,
+    };
+  });
+}
+
+export function standingById({ standings }: Comparison, id: string | null): Standing {
+  return standings.find((standing) => standing.id === id) as Standing;
+}
+
+export function gapBars(comparison: Comparison): Bars {
+  const { differences, measure, against } = comparison;
+  const bars = differences.map(({ id, figure }) => {
+    const { label, sees } = standingById(comparison, id);
+    return { id, label, sees, figure };
+  });
+  const title = gapTitle(measure, standingById(comparison, against).label);
+  return { title, bars, format: gapFormat(measure), ticks: ticksAround(bars), chance: null };
+}
+
+/** A run's bar, or with no `id` the heading of a group. */
+export type BarRow = {
+  key: string;
+  label: string;
+  fill: string;
+  id?: string;
+  figure?: Figure | null;
+};
+
+export function barRows({ bars }: Bars): BarRow[] {
+  return groupsOf(bars).flatMap(([sight, members]) => {
+    const fill = SIGHT_COLORS[sight];
+    const heading = { key: sight, label: SIGHTS[sight].label, fill };
+    return [heading, ...members.map((bar) => ({ ...bar, key: `run ${bar.id}`, fill }))];
+  });
+}
+
+/** The end of a long label is what sets it apart, so the middle goes. */
+export function shortened(label: string): string {
+  const letters = [...label];
+  return letters.length > 28
+    ? [...letters.slice(0, 14), "…", ...letters.slice(-13)].join("")
+    : label;
+}

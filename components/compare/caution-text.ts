@@ -1,0 +1,49 @@
+import { formatCount, formatPercent } from "@/components/ui/format";
+import type { Caution } from "@/lib/compare/cautions";
+import type { Comparison } from "@/lib/compare/comparison";
+import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { gapFormat, intervalText } from "./words";
+
+const NAMED = {
+  unfinished: "Not finished, so the figures cover only the pairs done so far",
+  unscored:
+    "Some rollouts are unscored and left out, which flatters a run that fails on hard pairs",
+  fallbacks: "Fell back from the usual procedure on some pairs",
+  few: `Under ${MIN_CLUSTERS} conversations, so there is no interval and no verdict`,
+};
+
+function hardOnlyText({ run, afresh, gain }: Caution & { kind: "hard_only" }): string {
+  const start = `${run} kept only pairs that the baseline got wrong. Noise alone wins some of them back.`;
+  if (!afresh || !gain) return `${start} Run “No rubric” on them to see how many.`;
+  const format = gapFormat("accuracy");
+  const interval = gain.interval ? ` (${intervalText(gain, format)})` : "";
+  return `${start} Judged afresh, the baseline wins ${formatPercent(afresh.mean)}, and the run is ${format(gain.mean)} percentage points from that${interval}.`;
+}
+
+export function cautionText(caution: Caution, { standings, common }: Comparison): string {
+  const list = (runs: string[]): string =>
+    runs.length > 1 && runs.length === standings.length ? "all of these runs" : runs.join(", ");
+  switch (caution.kind) {
+    case "recording": {
+      const by = caution.models.length > 0 ? ` with ${caution.models.join(", ")}` : "";
+      const weak = by && " So small a model is a weak judge: expect results near chance.";
+      return `Recorded${by}, and shipped as an example: ${list(caution.runs)}.${weak} To remake the recording: ${caution.commands.join("; ")}`;
+    }
+    case "missing":
+      return `Not in this store, perhaps deleted: ${caution.ids.join(", ")}.`;
+    case "pairs":
+      if (caution.common === 0)
+        return "No pair was scored by all of these runs, so they do not compare.";
+      return common
+        ? `Showing only the ${formatCount(caution.common, "pair")} that every run scored.`
+        : `These runs scored different pairs, and have ${formatCount(caution.common, "pair")} in common.`;
+    case "judges":
+      return caution.models.length > 1
+        ? `The judges differ (${caution.models.join(", ")}), so a gap may be the judge’s and not the method’s.`
+        : "The judge’s settings or prompts differ, so a gap may come from them and not the method.";
+    case "hard_only":
+      return hardOnlyText(caution);
+    default:
+      return `${NAMED[caution.kind]}: ${list(caution.runs)}.`;
+  }
+}

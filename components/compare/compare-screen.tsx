@@ -1,0 +1,118 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { ListChecks } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import type { GET } from "@/app/internal/compare/route";
+import { useRoute } from "@/components/data/use-route";
+import { useUrlChoice } from "@/components/data/use-url-params";
+import { SaveLink } from "@/components/share/save-link";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Page } from "@/components/ui/page";
+import { Segmented } from "@/components/ui/segmented";
+import { Empty, Loaded } from "@/components/ui/states";
+import type { Comparison } from "@/lib/compare/comparison";
+import { MEASURES } from "@/lib/compare/measures";
+import { queryFromParams } from "@/lib/compare/query";
+import { levelBars } from "./bars";
+import { Cautions } from "./cautions";
+import { BarsChart, CostChart } from "./charts";
+import { ChooseRunsDialog } from "./choose-runs-dialog";
+import { DifferencesCard } from "./differences-card";
+import { PairsCard } from "./pairs-card";
+import { ResultsTable } from "./results-table";
+import { MEASURE_NAMES, RESULTS_NOTE, sourceText } from "./words";
+
+const REFRESH_MS = 3000;
+
+function NextRun({ title }: { title: string }): ReactNode {
+  return (
+    <Empty title={title}>
+      Score the same pairs with two methods, such as “Two phases” and “No rubric”.
+      <Link href="/runs/new" prefetch={false} className={buttonClass("primary")}>
+        Start a run
+      </Link>
+    </Empty>
+  );
+}
+
+function Results({ comparison }: { comparison: Comparison }): ReactNode {
+  const [measure, setMeasure] = useUrlChoice("measure", MEASURES);
+  const charts = levelBars(comparison);
+  return (
+    <>
+      <div className="grid gap-4 lg:grid-cols-[7fr_5fr]">
+        <Card
+          title="Side by side"
+          actions={
+            <Segmented
+              label="Measure"
+              value={measure}
+              options={MEASURE_NAMES}
+              onChange={setMeasure}
+            />
+          }
+        >
+          {charts.map((chart) => (
+            <BarsChart key={chart.title} chart={chart} note={sourceText(comparison)} view="all" />
+          ))}
+        </Card>
+        <CostChart comparison={comparison} />
+      </div>
+      <ResultsTable standings={comparison.standings} />
+      <p className="-mt-2 px-3 text-xs text-muted">{RESULTS_NOTE}</p>
+      {comparison.differences.length > 0 ? (
+        <DifferencesCard comparison={comparison} />
+      ) : (
+        <NextRun title="One run has nothing to be compared with" />
+      )}
+      <PairsCard comparison={comparison} />
+    </>
+  );
+}
+
+function savedPageHref({ standings, against, common, measure }: Comparison): string {
+  const runs = standings.map(({ id }) => id).join(",");
+  const params = { runs, against: against ?? "", common: common ? "1" : "0", measure };
+  return `/internal/share/comparison?${new URLSearchParams(params)}`;
+}
+
+export function CompareScreen(): ReactNode {
+  const [choosing, setChoosing] = useState(false);
+  const query = useRoute<typeof GET>("/internal/compare", queryFromParams(useSearchParams()), {
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => state.data?.isLive === true && REFRESH_MS,
+  });
+  const shown = query.data?.standings.map(({ id }) => id) ?? [];
+  return (
+    <Page
+      title="Compare"
+      lead="Does a rubric beat the baselines? Runs are grouped by what each method gets to see, and ranked within a group only."
+      actions={
+        <>
+          <Button icon={ListChecks} onClick={() => setChoosing(true)}>
+            Choose runs
+          </Button>
+          {query.data && shown.length > 0 && <SaveLink href={savedPageHref(query.data)} />}
+        </>
+      }
+    >
+      <Loaded query={query}>
+        {(comparison) => (
+          <>
+            <Cautions comparison={comparison} />
+            {shown.length > 0 ? (
+              <Results comparison={comparison} />
+            ) : (
+              <NextRun title="No runs to compare" />
+            )}
+          </>
+        )}
+      </Loaded>
+      {choosing && <ChooseRunsDialog shown={shown} onClose={() => setChoosing(false)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { formatNumber } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import type { Comparison } from "@/lib/compare/comparison";
+import { gapBars, standingById } from "./bars";
+import { BarsChart } from "./charts";
+import { RunSelect } from "./run-select";
+import { PairsLink } from "./show-pairs";
+import {
+  DIFFERENCE_COLUMNS,
+  DIFFERENCES_NOTE,
+  intervalText,
+  pText,
+  sourceText,
+  VERDICTS,
+} from "./words";
+
+export function DifferencesCard({ comparison }: { comparison: Comparison }): ReactNode {
+  const chart = gapBars(comparison);
+  return (
+    <Card
+      flush
+      title="Paired differences"
+      actions={
+        <>
+          <span className="text-xs text-muted">against</span>
+          <RunSelect
+            label="Against"
+            runs={comparison.standings}
+            value={comparison.against ?? ""}
+            onChange={(against) => changeUrlParams({ against, page: null })}
+          />
+        </>
+      }
+    >
+      <div className="grid xl:grid-cols-[5fr_7fr]">
+        <div className="min-w-0 p-3 max-xl:border-b xl:border-r">
+          <BarsChart chart={chart} note={sourceText(comparison)} view="disagree" />
+        </div>
+        <div className="flex min-w-0 flex-col">
+          <Table label="Paired differences" columns={DIFFERENCE_COLUMNS}>
+            {comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => (
+              <tr key={id} className="whitespace-nowrap">
+                <th scope="row">{standingById(comparison, id).label}</th>
+                <td>
+                  <PairsLink runId={id} view="disagree">
+                    {chart.format(figure?.mean)}
+                  </PairsLink>
+                </td>
+                <td className="text-muted">{intervalText(figure, chart.format)}</td>
+                <td>{formatNumber(figure?.count)}</td>
+                <td>{pText(pValue)}</td>
+                <td>{pText(correctedP)}</td>
+                <td>
+                  <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</Badge>
+                </td>
+              </tr>
+            ))}
+          </Table>
+          <p className="mt-auto p-3 text-xs text-muted">{DIFFERENCES_NOTE}</p>
+        </div>
+      </div>
+    </Card>
+  );
+}

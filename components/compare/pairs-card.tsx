@@ -1,0 +1,128 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { GET } from "@/app/internal/compare/pairs/route";
+import { useRoute } from "@/components/data/use-route";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { IconButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { formatNumber } from "@/components/ui/format";
+import { Segmented } from "@/components/ui/segmented";
+import { Empty, Loaded } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
+import type { Comparison } from "@/lib/compare/comparison";
+import { PAIR_VIEWS, type PairView } from "@/lib/compare/match-pairs";
+import type { PairsPage } from "@/lib/compare/stored-pairs";
+import { standingById } from "./bars";
+import { PairRow } from "./pair-row";
+import { RunSelect } from "./run-select";
+import { PAIRS_ANCHOR } from "./show-pairs";
+
+function viewNames(counts: PairsPage["counts"] | undefined): Record<PairView, string> {
+  const counted = (name: string, view: PairView): string =>
+    counts ? `${name} (${formatNumber(counts[view])})` : name;
+  return {
+    disagree: counted("Disagreements", "disagree"),
+    gained: counted("Gained", "gained"),
+    lost: counted("Lost", "lost"),
+    all: counted("All", "all"),
+  };
+}
+
+function Pager({ page, pages }: PairsPage): ReactNode {
+  const turnTo = (next: number): void => changeUrlParams({ page: String(next + 1) });
+  return (
+    <div className="flex items-center gap-1 border-t px-3 py-1 text-xs text-muted">
+      <span className="mr-auto">Lowest margin first. A margin opens its calls.</span>
+      <IconButton
+        label="Previous page"
+        icon={ChevronLeft}
+        disabled={page === 0}
+        onClick={() => turnTo(page - 1)}
+      />
+      <span className="shrink-0">{`${page + 1} of ${formatNumber(pages)}`}</span>
+      <IconButton
+        label="Next page"
+        icon={ChevronRight}
+        disabled={page + 1 >= pages}
+        onClick={() => turnTo(page + 1)}
+      />
+    </div>
+  );
+}
+
+export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode {
+  const params = useSearchParams();
+  const { standings, differences, common } = comparison;
+  const reference = standingById(comparison, comparison.against);
+  const run =
+    standings.find(({ id }) => id === params.get("run")) ??
+    standingById(comparison, differences[0]?.id ?? reference.id);
+  const isAlone = run.id === reference.id;
+  const view = isAlone
+    ? "all"
+    : (PAIR_VIEWS.find((name) => name === params.get("show")) ?? "disagree");
+  const page = Math.max(0, (Number.parseInt(params.get("page") ?? "", 10) || 1) - 1);
+  const commonTo = common ? standings.map(({ id }) => id) : [];
+  const query = useRoute<typeof GET>(
+    "/internal/compare/pairs",
+    { run: run.id, against: reference.id, commonTo, view, page },
+    {
+      // Another run's rows must never stand under this run's name.
+      placeholderData: (old) =>
+        old?.run === run.id && old.against === reference.id ? old : undefined,
+    },
+  );
+  const columns = ["Pair", run.label, ...(isAlone ? [] : [reference.label])];
+  return (
+    <div id={PAIRS_ANCHOR} tabIndex={-1} className="min-h-[50dvh] scroll-mt-14 outline-none">
+      <Card
+        flush
+        title="Pairs"
+        actions={
+          <>
+            <RunSelect
+              label="Pairs of"
+              runs={standings}
+              value={run.id}
+              onChange={(id) => changeUrlParams({ run: id, page: null })}
+            />
+            {!isAlone && (
+              <Segmented
+                label={`Against ${reference.label}`}
+                value={view}
+                options={viewNames(query.data?.counts)}
+                onChange={(show) => changeUrlParams({ show, page: null })}
+              />
+            )}
+          </>
+        }
+      >
+        <Loaded query={query}>
+          {(data) =>
+            data.pairs.length === 0 ? (
+              <Empty title="No such pair">
+                {isAlone
+                  ? "This run has no result to show."
+                  : "Choose another list or another run."}
+              </Empty>
+            ) : (
+              <>
+                <Table label="Pairs" columns={columns}>
+                  {data.pairs.map((pair) => (
+                    <PairRow
+                      key={pair.pairId}
+                      pair={pair}
+                      runs={isAlone ? [run] : [run, reference]}
+                    />
+                  ))}
+                </Table>
+                <Pager {...data} />
+              </>
+            )
+          }
+        </Loaded>
+      </Card>
+    </div>
+  );
+}

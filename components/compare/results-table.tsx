@@ -1,0 +1,81 @@
+import Link from "next/link";
+import { Fragment, type ReactNode } from "react";
+import { formatNumber } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { MEASURES, type Measure } from "@/lib/compare/measures";
+import type { Standing } from "@/lib/compare/standing";
+import { SIGHTS } from "@/lib/methods/description";
+import { PairsLink } from "./show-pairs";
+import {
+  groupsOf,
+  intervalText,
+  levelFormat,
+  modelsText,
+  RESULT_COLUMNS,
+  recordText,
+  SCALE_TAGS,
+  SIGHT_COLORS,
+  sizeText,
+} from "./words";
+
+function Small({ children }: { children: ReactNode }): ReactNode {
+  return <span className="block text-xs text-muted">{children}</span>;
+}
+
+function FigureCell({ standing, measure }: { standing: Standing; measure: Measure }): ReactNode {
+  const [figure, format] = [standing.figures[measure], levelFormat(measure)];
+  const tag = SCALE_TAGS[standing.scales[measure]];
+  return (
+    <td>
+      <PairsLink runId={standing.id}>{format(figure?.mean)}</PairsLink>
+      {tag && <span className="ml-1.5 text-xs text-muted">{tag}</span>}
+      <Small>{intervalText(figure, format)}</Small>
+    </td>
+  );
+}
+
+function ResultRow({ standing }: { standing: Standing }): ReactNode {
+  const { id, label, counts, cost } = standing;
+  return (
+    <tr className="align-top whitespace-nowrap">
+      <th scope="row">
+        <Link href={`/runs/${encodeURIComponent(id)}`} prefetch={false} className="link">
+          {label}
+        </Link>
+        <Small>{modelsText(standing)}</Small>
+      </th>
+      {MEASURES.map((measure) => (
+        <FigureCell key={measure} standing={standing} measure={measure} />
+      ))}
+      <td>
+        {recordText(standing)}
+        <Small>{sizeText(counts.pairs, counts.conversations)}</Small>
+      </td>
+      <td>{formatNumber(counts.unscored)}</td>
+      <td>{formatNumber(cost?.calls, 2)}</td>
+      <td>{formatNumber(cost?.tokens, 0)}</td>
+    </tr>
+  );
+}
+
+export function ResultsTable({ standings }: { standings: Standing[] }): ReactNode {
+  return (
+    <Table boxed label="Results" columns={RESULT_COLUMNS}>
+      {groupsOf(standings).map(([sight, members]) => (
+        <Fragment key={sight}>
+          <tr className="bg-sunken text-xs">
+            <td colSpan={RESULT_COLUMNS.length}>
+              <span className="mr-2 font-semibold" style={{ color: SIGHT_COLORS[sight] }}>
+                {SIGHTS[sight].label}
+              </span>
+              <span className="text-muted">{SIGHTS[sight].meaning}</span>
+            </td>
+          </tr>
+          {members.map((standing) => (
+            <ResultRow key={standing.id} standing={standing} />
+          ))}
+        </Fragment>
+      ))}
+    </Table>
+  );
+}

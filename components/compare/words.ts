@@ -1,0 +1,137 @@
+// What the screen and the saved page both say.
+import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import type { Comparison } from "@/lib/compare/comparison";
+import type { Verdict } from "@/lib/compare/differences";
+import type { Measure, Scale } from "@/lib/compare/measures";
+import type { Standing } from "@/lib/compare/standing";
+import { SIGHTS, type Sight } from "@/lib/methods/description";
+import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+
+export const MEASURE_NAMES: Record<Measure, string> = {
+  accuracy: "Accuracy",
+  margin: "Margin",
+  reward: "Reward",
+};
+
+export const SCALE_NAMES: Record<Scale, string> = {
+  share: "the share of pairs won",
+  points: "in the judge’s points ÷ 100",
+  advantage: "as the margin less the baseline’s",
+  own: "on each method’s own scale, so the bars do not compare",
+};
+
+/** Beside a number that is not in the judge's points. */
+export const SCALE_TAGS: Partial<Record<Scale, string>> = {
+  advantage: "less baseline",
+  own: "own scale",
+};
+
+export const SIGHT_COLORS: Record<Sight, string> = {
+  conversation: "var(--accent)",
+  responses: "var(--good)",
+  feedback: "var(--warn)",
+  labels: "var(--muted)",
+};
+
+export const VERDICTS: Record<
+  Verdict,
+  { text: string; tone: "good" | "bad" | "warn" | "neutral" }
+> = {
+  better: { text: "Better", tone: "good" },
+  worse: { text: "Worse", tone: "bad" },
+  higher: { text: "Higher, on unequal terms", tone: "warn" },
+  lower: { text: "Lower, on unequal terms", tone: "warn" },
+  unclear: { text: "No clear difference", tone: "neutral" },
+  withheld: { text: "Too few conversations", tone: "neutral" },
+  no_pairs: { text: "No pair in common", tone: "neutral" },
+  other_scale: { text: "On another scale", tone: "neutral" },
+};
+
+export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
+
+export const COST_NOTE =
+  "Calls and tokens are what the whole run needs for one rollout of a pair, whether it made or reused them.";
+
+export const DIFFERENCES_NOTE =
+  "On the pairs that both runs scored, clustered by conversation. A verdict needs p under 0.05 after Holm’s correction for the number of runs; the 95% intervals are not corrected. Runs that see different things are on unequal terms.";
+
+export type Formatter = (value: number | null | undefined) => string;
+
+export function levelFormat(measure: Measure): Formatter {
+  return measure === "accuracy" ? formatPercent : (value) => formatSigned(value, 3);
+}
+
+/** Accuracies differ in percentage points. */
+export function gapFormat(measure: Measure): Formatter {
+  if (measure !== "accuracy") return levelFormat(measure);
+  return (value) => formatSigned(typeof value === "number" ? value * 100 : value, 1);
+}
+
+export function gapTitle(measure: Measure, reference: string): string {
+  const unit = measure === "accuracy" ? ", in percentage points" : "";
+  return `${MEASURE_NAMES[measure]} less that of “${reference}”${unit}`;
+}
+
+export function intervalText(estimate: Estimate | null, format: Formatter): string {
+  return estimate?.interval ? estimate.interval.map(format).join(" to ") : "";
+}
+
+export function pText(p: number | null): string {
+  return p !== null && p < 0.001 ? "< 0.001" : formatNumber(p, 3);
+}
+
+export function recordText({ counts: { wins, ties, losses } }: Standing): string {
+  return [wins, ties, losses].map((count) => formatNumber(count)).join(" / ");
+}
+
+export function sizeText(pairs: number, conversations: number): string {
+  return `${formatCount(pairs, "pair")} in ${formatCount(conversations, "conversation")}`;
+}
+
+export function modelsText({ models: { writer, judge } }: Pick<Standing, "models">): string {
+  if (writer && writer === judge) return writer;
+  const named = [writer && `writer ${writer}`, judge && (writer ? `judge ${judge}` : judge)];
+  return named.filter(Boolean).join(", ") || "no model";
+}
+
+/** Of what data and by which judge, so that a saved chart explains itself. */
+export function sourceText({ standings, common }: Comparison): string {
+  const distinct = (of: (standing: Standing) => string | undefined): string[] => [
+    ...new Set(standings.flatMap((standing) => of(standing) ?? [])),
+  ];
+  const sizes = distinct(({ counts }) => sizeText(counts.pairs, counts.conversations));
+  const size = sizes.length === 1 ? sizes[0] : "the pairs differ between runs";
+  const judges = distinct(({ models }) => models.judge);
+  const kept = common ? " that every run scored" : "";
+  const isFew = standings.every(({ counts }) => counts.conversations < MIN_CLUSTERS);
+  const marks = isFew
+    ? "Each dot is a conversation."
+    : "Whiskers are 95% intervals, clustered by conversation.";
+  const judged = judges.length > 0 ? ` Judged by ${judges.join(", ")}.` : "";
+  return `Data: ${distinct(({ data }) => data).join("; ")}; ${size}${kept}.${judged} ${marks}`;
+}
+
+export function groupsOf<Item extends { sees: Sight }>(items: Item[]): [Sight, Item[]][] {
+  return (Object.keys(SIGHTS) as Sight[])
+    .map((sight): [Sight, Item[]] => [sight, items.filter(({ sees }) => sees === sight)])
+    .filter(([, members]) => members.length > 0);
+}
+
+export const RESULT_COLUMNS = [
+  "Run",
+  ...Object.values(MEASURE_NAMES),
+  "Won / tied / lost",
+  "Unscored",
+  "Calls per pair",
+  "Tokens per pair",
+];
+
+export const DIFFERENCE_COLUMNS = [
+  "Run",
+  "Difference",
+  "95% interval",
+  "Pairs",
+  "p",
+  "Corrected p",
+  "Verdict",
+];

@@ -1,0 +1,81 @@
+import { gapBars, levelBars, standingById } from "@/components/compare/bars";
+import { cautionText } from "@/components/compare/caution-text";
+import {
+  COST_NOTE,
+  DIFFERENCE_COLUMNS,
+  DIFFERENCES_NOTE,
+  groupsOf,
+  intervalText,
+  levelFormat,
+  modelsText,
+  pText,
+  RESULT_COLUMNS,
+  RESULTS_NOTE,
+  recordText,
+  SCALE_TAGS,
+  SIGHT_COLORS,
+  sizeText,
+  sourceText,
+  VERDICTS,
+} from "@/components/compare/words";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import type { Comparison } from "@/lib/compare/comparison";
+import { MEASURES } from "@/lib/compare/measures";
+import type { Standing } from "@/lib/compare/standing";
+import { SIGHTS } from "@/lib/methods/description";
+import { type Html, html } from "@/lib/share/html";
+import { barsSvg } from "./bars-svg";
+import { notice, savedPage, table } from "./saved-page";
+
+function resultRow(standing: Standing): Html {
+  const { label, figures, scales, counts, cost } = standing;
+  const measures = MEASURES.map((measure) => {
+    const [figure, format] = [figures[measure], levelFormat(measure)];
+    return html`<td>${format(figure?.mean)} <span class="neutral">${SCALE_TAGS[scales[measure]]}</span><small>${intervalText(figure, format)}</small></td>`;
+  });
+  const plain = [
+    formatNumber(counts.unscored),
+    formatNumber(cost?.calls, 2),
+    formatNumber(cost?.tokens, 0),
+  ];
+  return html`<tr><th scope="row">${label}<small>${modelsText(standing)}</small></th>${measures}
+<td>${recordText(standing)}<small>${sizeText(counts.pairs, counts.conversations)}</small></td>
+${plain.map((text) => html`<td>${text}</td>`)}</tr>\n`;
+}
+
+function results(comparison: Comparison): Html {
+  const rows = groupsOf(comparison.standings).flatMap(([sight, members]) => [
+    html`<tr class="group"><td colspan="${RESULT_COLUMNS.length}"><b style="color:${SIGHT_COLORS[sight]}">${SIGHTS[sight].label}</b> <span class="neutral">${SIGHTS[sight].meaning}</span></td></tr>\n`,
+    ...members.map(resultRow),
+  ]);
+  return html`<section><h2>Side by side</h2>
+${levelBars(comparison).map(barsSvg)}
+${table("Results", RESULT_COLUMNS, rows)}
+<small>${RESULTS_NOTE} ${COST_NOTE}</small></section>`;
+}
+
+function differences(comparison: Comparison): Html {
+  const chart = gapBars(comparison);
+  const rows = comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => {
+    const cells = [
+      ...[chart.format(figure?.mean), intervalText(figure, chart.format)],
+      ...[formatNumber(figure?.count), pText(pValue), pText(correctedP)],
+    ];
+    const { text, tone } = VERDICTS[verdict];
+    return html`<tr><th scope="row">${standingById(comparison, id).label}</th>${cells.map((cell) => html`<td>${cell}</td>`)}<td class="${tone}">${text}</td></tr>\n`;
+  });
+  return html`<section><h2>Paired differences</h2>
+${barsSvg(chart)}
+${table("Paired differences", DIFFERENCE_COLUMNS, rows)}
+<small>${DIFFERENCES_NOTE}</small></section>`;
+}
+
+export function comparisonPage(comparison: Comparison): string {
+  return savedPage(
+    `A comparison of ${formatCount(comparison.standings.length, "run")}`,
+    html`<p class="neutral">${sourceText(comparison)}</p>
+${comparison.cautions.map((caution) => notice(cautionText(caution, comparison)))}
+${results(comparison)}
+${comparison.differences.length > 0 && differences(comparison)}`,
+  );
+}

@@ -1,0 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { unwrap } from "@/components/data/fetch-json";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { saveFile } from "@/components/ui/save-file";
+import type { Result } from "@/lib/result";
+
+async function fetchFile(href: string): Promise<Result<File>> {
+  const response = await fetch(href);
+  if (!response.ok) return { ok: false, error: await response.text() };
+  const name = response.headers.get("content-disposition")?.match(/filename="(.+)"/)?.[1];
+  return { ok: true, value: new File([await response.blob()], name ?? "saved.html") };
+}
+
+type Props = { href: string; variant?: "secondary" | "quiet" };
+
+/** Fetches first, because a plain link's failure shows only in the browser's list of downloads. */
+export function SaveLink({ href, variant }: Props): ReactNode {
+  const save = useMutation({ mutationFn: async () => saveFile(await unwrap(fetchFile(href))) });
+  return (
+    <>
+      <Button
+        variant={variant}
+        icon={Download}
+        title="One file that opens with no server"
+        busy={save.isPending}
+        onClick={() => save.mutate()}
+      >
+        Save as HTML
+      </Button>
+      {save.error && (
+        <Dialog title="Nothing was saved" onClose={save.reset}>
+          {save.error.message}
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { ticksAround } from "@/components/compare/bars";
+import { compareRuns } from "@/lib/compare/comparison";
+import { html } from "@/lib/share/html";
+import { madeRun, marginsOf } from "@/tests/support/made-run";
+import { comparisonPage } from "./comparison-page";
+import { savedPage } from "./saved-page";
+
+const query = { against: null, common: false, measure: "margin" } as const;
+
+it("uses the app's colours, light and dark", () => {
+  const colors = (css: string) => css.replaceAll(" ", "").match(/--[\w-]+:#\w+/g) ?? [];
+  const own = colors(savedPage("", html``));
+  expect(own).toHaveLength(26);
+  expect(colors(readFileSync("app/globals.css", "utf8"))).toEqual(expect.arrayContaining(own));
+});
+
+it("draws unlike margins on separate axes, and keeps a dataset's name as text", () => {
+  const spec = { dataset: { id: "made", name: "<b>Tom & Ann</b>" } };
+  const runs = [
+    madeRun("no_rubric", marginsOf("++ +-"), { spec }),
+    madeRun("length", [1, 1, 1, -1], { spec }),
+  ];
+  const page = comparisonPage(compareRuns(runs, query));
+  expect(page.match(/(?<=<svg role="img" aria-label=")[^"]+/g)).toEqual([
+    "Margin, in the judge’s points ÷ 100",
+    "Margin, on each method’s own scale, so the bars do not compare",
+    "Margin less that of “No rubric”",
+  ]);
+  expect(page).toContain(
+    "Data: &lt;b&gt;Tom &amp; Ann&lt;/b&gt;, test; 4 pairs in 2 conversations.",
+  );
+  // 0.125 on an axis from 0 to 0.2 that is 480 wide.
+  expect(page).toContain('<rect x="210" y="-7" width="300.0"');
+  expect(page).not.toMatch(/NaN|undefined/);
+});
+
+it.each([
+  [
+    [0.013, 0.31],
+    [0, 0.1, 0.2, 0.3, 0.4],
+  ],
+  [
+    [-0.07, 0.02],
+    [-0.1, -0.05, 0, 0.05],
+  ],
+  [
+    [0, 0],
+    [-0.1, 0, 0.1],
+  ],
+])("puts round ticks around %j", (points, ticks) => {
+  const figure = { mean: 0, count: 2, clusters: 2, standardError: 0, interval: null, points };
+  expect(ticksAround([{ id: "", label: "", sees: "conversation", figure }])).toEqual(ticks);
+});

@@ -1,0 +1,74 @@
+import { clusterTotals } from "@/lib/stats/clustered-mean";
+import { type PairObservation, pairedDifference } from "@/lib/stats/paired-difference";
+import { type Entrant, observed } from "./entrant";
+import { type Measure, shareScale } from "./measures";
+import { type Figure, figureOf } from "./standing";
+
+/** `higher` and `lower` stand for `better` and `worse` between runs that see different things. */
+export type Verdict =
+  "better" | "worse" | "higher" | "lower" | "unclear" | "withheld" | "no_pairs" | "other_scale";
+
+/** A run less the reference, on the pairs that both scored. */
+export type Difference = {
+  id: string;
+  figure: Figure | null;
+  pValue: number | null;
+  /** By Holm's method, over all the differences shown. The verdict follows this one. */
+  correctedP: number | null;
+  verdict: Verdict;
+};
+
+/** Holm's step-down correction. Nulls are no tests, and stay null. */
+export function holmCorrected(pValues: (number | null)[]): (number | null)[] {
+  const sorted = pValues.filter((p) => p !== null).sort((a, b) => a - b);
+  const scaled = sorted.map((p, rank) => p * (sorted.length - rank));
+  return pValues.map((p) =>
+    p === null ? null : Math.min(1, Math.max(...scaled.slice(0, sorted.indexOf(p) + 1))),
+  );
+}
+
+function meansByPair(values: PairObservation[]): Map<string, number> {
+  const ids = [...new Set(values.map(({ pairId }) => pairId))];
+  const totals = clusterTotals(values.map(({ pairId, value }) => ({ cluster: pairId, value })));
+  return new Map([...totals].map(({ sum, count }, index) => [ids[index] as string, sum / count]));
+}
+
+/** Each pair's gap, which is drawn by conversation when there are too few for an interval. */
+function gapsOf(own: PairObservation[], reference: PairObservation[]): PairObservation[] {
+  const [ours, theirs] = [meansByPair(own), meansByPair(reference)];
+  return [...new Map(own.map((seen) => [seen.pairId, seen])).values()].flatMap((seen) => {
+    const [a, b] = [ours.get(seen.pairId), theirs.get(seen.pairId)];
+    return a === undefined || b === undefined ? [] : [{ ...seen, value: a - b }];
+  });
+}
+
+function verdictOf(mean: number, correctedP: number | null, seeAlike: boolean): Verdict {
+  if (correctedP === null) return "withheld";
+  if (correctedP >= 0.05) return "unclear";
+  if (seeAlike) return mean > 0 ? "better" : "worse";
+  return mean > 0 ? "higher" : "lower";
+}
+
+export function differencesFrom(
+  reference: Entrant,
+  others: Entrant[],
+  measure: Measure,
+): Difference[] {
+  const theirs = observed(reference.rows, measure);
+  const tests = others.map(({ run, rows }) => {
+    const own = shareScale(run.spec, reference.run.spec, measure) ? observed(rows, measure) : null;
+    return { run, own, paired: own && pairedDifference(own, theirs) };
+  });
+  const corrected = holmCorrected(tests.map(({ paired }) => paired?.pValue ?? null));
+  return tests.map(({ run: { id, sees }, own, paired }, index) => {
+    if (!own || !paired) {
+      const verdict = own ? "no_pairs" : "other_scale";
+      return { id, figure: null, pValue: null, correctedP: null, verdict };
+    }
+    const { pValue, verdict: _uncorrected, ...estimate } = paired;
+    const correctedP = corrected[index] ?? null;
+    const figure = figureOf(estimate, estimate.interval ? [] : gapsOf(own, theirs));
+    const verdict = verdictOf(estimate.mean, correctedP, sees === reference.run.sees);
+    return { id, figure, pValue, correctedP, verdict };
+  });
+}

@@ -1,0 +1,68 @@
+import type { Sight } from "@/lib/methods/description";
+import type { Run } from "@/lib/run/run";
+import {
+  clusteredMean,
+  clusterTotals,
+  type Estimate,
+  type Observation,
+} from "@/lib/stats/clustered-mean";
+import { clusteredProportion } from "@/lib/stats/clustered-proportion";
+import { type Entrant, observed } from "./entrant";
+import { type Measure, type Scale, scaleOf } from "./measures";
+
+/** With too few conversations for an interval, `points` holds each one's mean. */
+export type Figure = Estimate & { points: number[] };
+
+/** One run's line in a comparison. */
+export type Standing = {
+  id: string;
+  label: string;
+  sees: Sight;
+  models: Run["models"];
+  /** The dataset and the split. */
+  data: string;
+  counts: Record<"pairs" | "conversations" | "wins" | "ties" | "losses" | "unscored", number>;
+  figures: Record<Measure, Figure | null>;
+  scales: Record<Measure, Scale>;
+  /** Per rollout of the whole run, reused replies included. `tokens` is null if unreported. */
+  cost: { calls: number; tokens: number | null } | null;
+};
+
+export function figureOf(estimate: Estimate | null, values: Observation[]): Figure | null {
+  if (!estimate) return null;
+  const totals = estimate.interval ? [] : [...clusterTotals(values)];
+  return { ...estimate, points: totals.map(({ sum, count }) => sum / count) };
+}
+
+function costOf({ summary: { needed, rollouts } }: Run): Standing["cost"] {
+  if (rollouts === 0) return null;
+  const tokens = needed.inputTokens + needed.outputTokens;
+  const isUnreported = needed.calls > 0 && tokens === 0;
+  return { calls: needed.calls / rollouts, tokens: isUnreported ? null : tokens / rollouts };
+}
+
+function byMeasure<T>(of: (measure: Measure) => T): Record<Measure, T> {
+  return { accuracy: of("accuracy"), margin: of("margin"), reward: of("reward") };
+}
+
+export function standingOf({ run, rows }: Entrant, label: string): Standing {
+  const { id, sees, models, spec } = run;
+  const values = byMeasure((measure) => observed(rows, measure));
+  const count = (wanted: string | null): number =>
+    rows.filter(({ outcome }) => outcome === wanted).length;
+  return {
+    ...{ id, label, sees, models },
+    data: `${spec.dataset.name}, ${spec.split}`,
+    counts: {
+      pairs: new Set(values.accuracy.map(({ pairId }) => pairId)).size,
+      conversations: new Set(values.accuracy.map(({ cluster }) => cluster)).size,
+      ...{ wins: count("win"), ties: count("tie"), losses: count("loss"), unscored: count(null) },
+    },
+    figures: byMeasure((measure) => {
+      const estimate = measure === "accuracy" ? clusteredProportion : clusteredMean;
+      return figureOf(estimate(values[measure]), values[measure]);
+    }),
+    scales: byMeasure((measure) => scaleOf(spec, measure)),
+    cost: costOf(run),
+  };
+}

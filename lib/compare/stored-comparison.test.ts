@@ -1,0 +1,114 @@
+import { describe, expect, it } from "vitest";
+import { saveRollouts } from "@/lib/store/rollouts";
+import { madeRun, marginsOf, saveMadeRun } from "@/tests/support/made-run";
+import { temporaryStore } from "@/tests/support/temporary-store";
+import type { Entrant } from "./entrant";
+import type { PairView } from "./match-pairs";
+import { queryFromParams } from "./query";
+import { storedComparison } from "./stored-comparison";
+import { storedPairs } from "./stored-pairs";
+
+const FOUR = marginsOf("+- +-");
+const RECORDED = { origin: { kind: "recording" }, createdAt: 99 } as const;
+const ELSEWHERE = {
+  spec: { dataset: { id: "other", name: "other" } },
+  selection: { pairs: 4, key: "other", unjudged: 0 },
+};
+
+function storeWith(...entrants: Entrant[]) {
+  const store = temporaryStore();
+  for (const entrant of entrants) saveMadeRun(store, entrant);
+  const at = (query = "") => storedComparison(store, queryFromParams(new URLSearchParams(query)));
+  return {
+    store,
+    at,
+    shown: (query = "") =>
+      at(query)
+        .standings.map(({ id }) => id)
+        .sort(),
+  };
+}
+
+describe("the runs shown by default", () => {
+  it("are the latest of each setup on the same pairs", () => {
+    const { shown } = storeWith(
+      madeRun("no_rubric", FOUR, { id: "old", createdAt: 1 }),
+      madeRun("no_rubric", FOUR, { id: "new", createdAt: 2 }),
+      madeRun("random", marginsOf("++"), { createdAt: 3 }),
+      madeRun("length", FOUR, { createdAt: 4 }),
+      madeRun("two_phase", FOUR, { createdAt: 5, ...ELSEWHERE }),
+    );
+    expect(shown()).toEqual(["length", "new"]);
+  });
+
+  it("are the user's own once two of them compare", () => {
+    const { store, shown } = storeWith(
+      madeRun("no_rubric", FOUR, RECORDED),
+      madeRun("length", FOUR, RECORDED),
+      madeRun("two_phase", marginsOf("++")),
+    );
+    expect(shown()).toEqual(["length", "no_rubric", "two_phase"]);
+    saveMadeRun(store, madeRun("phase1_only", marginsOf("+++")));
+    expect(shown()).toEqual(["phase1_only", "two_phase"]);
+  });
+
+  it("are none in an empty store", () => {
+    expect(storeWith().at()).toMatchObject({ standings: [], against: null, cautions: [] });
+  });
+});
+
+it("reads a link as people type it, and names a run that is gone", () => {
+  const { at, shown } = storeWith(madeRun("no_rubric", FOUR), madeRun("length", FOUR));
+  expect(shown("runs=length, no_rubric,,length&measure=speed")).toEqual(["length", "no_rubric"]);
+  expect(at("runs=length,gone&against=gone")).toMatchObject({
+    against: "length",
+    cautions: [{ kind: "missing", ids: ["gone"] }, { kind: "few" }],
+  });
+});
+
+it("never shows remembered rollouts of a run that has changed", () => {
+  const { store, at } = storeWith(madeRun("length", FOUR));
+  const accuracy = () => at().standings[0]?.figures.accuracy?.mean;
+  expect(accuracy()).toBe(0.5);
+  saveMadeRun(store, madeRun("length", marginsOf("+++-")));
+  expect(accuracy()).toBe(0.75);
+  saveMadeRun(store, madeRun("length", marginsOf("-"), { status: "running" }));
+  expect(accuracy()).toBe(0);
+  const later = madeRun("length", marginsOf("-+++")).rows.slice(1);
+  saveRollouts(
+    store,
+    "length",
+    later.map((row) => ({ row, evidence: null, uses: [] })),
+  );
+  expect(accuracy()).toBe(0.75);
+});
+
+describe("the pairs behind a comparison", () => {
+  const query = { run: "phase1_only", against: "no_rubric", commonTo: [], page: 0 };
+
+  it("lists disagreements, lowest margin first, and never counts a failure as one", () => {
+    const { store } = storeWith(
+      madeRun("no_rubric", marginsOf("-+ +0 ?+ +")),
+      madeRun("phase1_only", [0.3, -0.4, 0.1, -0.2, 0.5, null, [0.4, 0], 0.6]),
+    );
+    const listed = (view: PairView) =>
+      storedPairs(store, { ...query, view }).pairs.map(({ own }) => own.position);
+    expect(listed("disagree")).toEqual([1, 6, 0]);
+    expect(listed("gained")).toEqual([0]);
+    expect(listed("lost")).toEqual([1, 6]);
+    expect(listed("all")).toEqual([1, 3, 2, 6, 0, 4, 7, 5]);
+    expect(storedPairs(store, { ...query, view: "lost" }).pairs[1]).toMatchObject({
+      text: null,
+      own: { wins: 1, scored: 2, margin: 0.2, rollout: 1 },
+    });
+    const commonTo = [query.run, query.against];
+    expect(storedPairs(store, { ...query, commonTo, view: "all" }).counts.all).toBe(5);
+  });
+
+  it("gives the last page for one past the end", () => {
+    const margins = marginsOf("+".repeat(30));
+    const { store } = storeWith(madeRun("no_rubric", margins), madeRun("phase1_only", margins));
+    const { page, pages, pairs } = storedPairs(store, { ...query, view: "all", page: 99 });
+    expect([page, pages, pairs.length]).toEqual([2, 3, 6]);
+  });
+});

@@ -1,0 +1,121 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, type Locator, type Page } from "@playwright/test";
+import conversations from "../../samples/conversations.json" with { type: "json" };
+import { isolatedVariables } from "../support/served-app";
+import { REVISED_RUBRIC, workedExample } from "../support/worked-example";
+import { expectAccessible, test } from "./fixtures";
+import { playground } from "./playground-page";
+
+/** The revised rubric orders all six pairs of a conversation; the others win three and tie three. */
+function revisionHelps(request: { messages: { content: string }[] }): string {
+  const prompt = request.messages[0]?.content ?? "";
+  const ranks = conversations.test.map(({ responses }) =>
+    responses.findIndex((response) => prompt.endsWith(`${response}\n</response>`)),
+  );
+  return prompt.includes(REVISED_RUBRIC)
+    ? `<analysis>Ranked.</analysis><score>${90 - 20 * Math.max(...ranks)}</score>`
+    : workedExample(request);
+}
+
+async function evaluate(home: string, url: string, method: string, pairs: number) {
+  const flags = ["-b", url, "-m", "judge", "--method", method, "-n", `${pairs}`];
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ["scripts/cli.mjs", "eval", ...flags, "-a", '{"dataset_name": "sample"}'],
+    { env: isolatedVariables(home) },
+  );
+  return stdout.match(/^run +(\S+)/m)?.[1];
+}
+
+async function saved(page: Page, button: Locator, path: string) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  await download.saveAs(path);
+  return readFileSync(path);
+}
+
+const row = (page: Page, table: string, run: string) =>
+  page.getByRole("table", { name: table }).getByRole("row", { name: run }).getByRole("cell");
+
+test("runs are compared fairly, lead to their pairs, and save", async ({ page, app, endpoint }) => {
+  const { card, button, reward } = playground(page);
+  endpoint.script = revisionHelps;
+  const ids = await Promise.all([
+    evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
+    evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
+    evaluate(app.home, endpoint.baseUrl, "phase1_only", 12),
+  ]);
+  const baseline = [/^50%/, /^\+0.05/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
+  const gain = ["+50", "+50 to +50", "72", "< 0.001", "< 0.001", "Higher, on unequal terms"];
+
+  await page.goto("/compare");
+  await expect(page.getByRole("table", { name: "Results" }).locator("tbody tr")).toHaveText([
+    /^Sees the conversation only/,
+    /^No rubric/,
+    /^Has seen feedback on the pair/,
+    /^Two phases.*100%.*\+0.333.*\+0.283less baseline/,
+  ]);
+  await expect(row(page, "Results", "No rubric")).toHaveText(baseline);
+  await expect(row(page, "Paired differences", "Two phases")).toHaveText(gain);
+  await expect(page.getByRole("radio", { name: "Disagreements (36)" })).toBeChecked();
+  await expectAccessible(page);
+
+  await test.step("a chart saves with its colours, title and font", async () => {
+    const save = (format: string) =>
+      saved(
+        page,
+        card("Side by side").getByRole("button", { name: `Save as ${format}` }),
+        test.info().outputPath(`chart.${format.toLowerCase()}`),
+      );
+    const svg = (await save("SVG")).toString();
+    expect(svg).toContain("<title>Accuracy, the share of pairs won</title>");
+    expect(svg).toContain('fill="rgb(90, 68, 201)"');
+    expect(svg).toContain("data:font/woff2;base64,");
+    expect(svg).not.toContain("var(");
+    expect((await save("PNG")).readUInt32BE(16)).toBe(3 * Number(svg.match(/width="(\d+)"/)?.[1]));
+  });
+
+  const file = test.info().outputPath("comparison.html");
+  await saved(page, button("Save as HTML"), file);
+
+  await test.step("a bar leads to its pairs, and a pair to its calls and the playground", async () => {
+    await card("Side by side").locator(".recharts-rectangle").last().click();
+    await expect(page.getByRole("radio", { name: "All (72)" })).toBeChecked();
+    await page.getByRole("radio", { name: "Gained (36)" }).check();
+    await expect(card("Pairs")).toContainText("1 of 3");
+    const [own, reference] = await card("Pairs").locator("tbody tr").first().locator("td").all();
+    await expect(reference as Locator).toContainText("Tied0");
+    await own?.getByRole("button", { name: "+0.2" }).click();
+    await expect(page.getByRole("dialog")).toContainText("<score>70</score>");
+    await page.keyboard.press("Escape");
+    await own?.getByRole("button", { name: "Open in the playground" }).click();
+    await expect(reward).toHaveText("0.2");
+  });
+
+  await test.step("runs on different pairs are flagged, and can be evened out", async () => {
+    await page.goto(`/compare?runs=${ids[0]},${ids[1]}`);
+    await button("Choose runs").click();
+    await page.getByRole("checkbox", { name: /^Phase 1.* 12 pairs/ }).check();
+    await button("Compare 3 runs").click();
+    await expect(
+      page.getByText("scored different pairs, and have 12 pairs in common"),
+    ).toBeVisible();
+    await button("Keep to those").click();
+    await expect(row(page, "Results", "No rubric").nth(3)).toHaveText(
+      "6 / 6 / 012 pairs in 2 conversations",
+    );
+    await expect(row(page, "Paired differences", "Two phases").last()).toHaveText(
+      "Too few conversations",
+    );
+    await expect(card("Side by side").locator(".recharts-reference-dot")).toHaveCount(6);
+  });
+
+  await page.goto("/compare?runs=gone");
+  await expect(page.getByRole("main")).toContainText("deleted: gone.No runs to compare");
+
+  await page.goto(pathToFileURL(file).href);
+  await expect(row(page, "Results", "No rubric")).toHaveText(baseline);
+  await expect(row(page, "Paired differences", "Two phases")).toHaveText(gain);
+});
