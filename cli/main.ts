@@ -8,10 +8,21 @@ import { addImportCommand } from "./import";
 import { addMergeCommand } from "./merge";
 import { addPairsCommand } from "./pairs";
 import { addServeCommand } from "./serve";
+import { addWorkspaceCommand } from "./workspace";
+
+const EXAMPLES = `
+Examples:
+  rubric-playground serve
+  rubric-playground import pairs.jsonl
+  rubric-playground eval -n 6 -a '{"dataset_name": "sample"}' -o out
+  rubric-playground help eval
+
+Data is kept in $RUBRIC_PLAYGROUND_HOME, by default your user-data folder.`;
 
 const program = new Command("rubric-playground")
   .description(manifest.description)
-  .version(manifest.version);
+  .version(manifest.version)
+  .addHelpText("after", EXAMPLES);
 
 addServeCommand(program);
 addPairsCommand(program);
@@ -20,6 +31,7 @@ addMergeCommand(program);
 addEvolveCommand(program);
 addImportCommand(program);
 addCurveCommand(program);
+addWorkspaceCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no fault of ours.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -20,8 +20,12 @@ export interface Store {
   close(): void;
 }
 
+export function storeFile(folder: string): string {
+  return join(folder, "store.sqlite");
+}
+
 export function openStore(folder: string): Store {
-  const file = join(folder, "store.sqlite");
+  const file = storeFile(folder);
   const explained = <T>(work: () => T): T => {
     try {
       return work();

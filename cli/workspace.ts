@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { dataFolder } from "@/lib/data-folder";
+import { appStore } from "@/lib/store/app-store";
+import { exportWorkspace, importWorkspace } from "@/lib/store/workspace";
+
+const EXAMPLES = `
+Examples:
+  rubric-playground workspace export study.sqlite
+  RUBRIC_PLAYGROUND_HOME=study rubric-playground workspace import study.sqlite`;
+
+export function addWorkspaceCommand(program: Command): void {
+  const workspace = program
+    .command("workspace")
+    .description("move everything in the store to another machine, without keys or models")
+    .addHelpText("after", EXAMPLES);
+  workspace
+    .command("export <file>")
+    .description("write the whole store as one file")
+    .action((file: string) => {
+      exportWorkspace(appStore(), file);
+      console.log(`Wrote ${file}`);
+    });
+  workspace
+    .command("import <file>")
+    .description("make such a file the store of the data folder")
+    .option("--replace", "set an existing store aside, under another name")
+    .action((file: string, { replace = false }: { replace?: boolean }) => {
+      const kept = importWorkspace(file, dataFolder(), { replace });
+      console.log(`Imported ${file} into ${dataFolder()}`);
+      if (kept) console.log(`The former store is kept as ${kept}`);
+    });
+}

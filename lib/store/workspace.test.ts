@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { temporaryFolder, temporaryStore } from "@/tests/support/temporary-store";
+import { openStore } from "./database";
+import { addOwnPair } from "./datasets";
+import { listConversations } from "./pairs";
+import { exportWorkspace, importWorkspace } from "./workspace";
+
+function exported(content, prepare = () => {}) {
+  const store = temporaryStore();
+  addOwnPair(store, { messages: [{ role: "user", content }], chosen: "Yes", rejected: "No" });
+  prepare(store);
+  const file = join(temporaryFolder(), "workspace.sqlite");
+  exportWorkspace(store, file);
+  return file;
+}
+
+function titlesIn(folder, search) {
+  const filter = { dataset: "Your pairs", search };
+  const page = listConversations(openStore(folder), filter, { offset: 0, limit: 9 });
+  return page.conversations.map(({ title }) => title);
+}
+
+test("a workspace opens elsewhere, search index and all", () => {
+  const folder = join(temporaryFolder(), "new");
+  expect(importWorkspace(exported("Green tea?"), folder, { replace: false })).toBeNull();
+  expect(readdirSync(folder)).toEqual(["store.sqlite"]);
+  expect(titlesIn(folder, "tea")).toEqual(["Green tea?"]);
+});
+
+test("an existing store is replaced only when asked, is kept, and never while in use", () => {
+  const folder = temporaryFolder();
+  importWorkspace(exported("First"), folder, { replace: false });
+  const second = exported("Second");
+  expect(() => importWorkspace(second, folder, { replace: false })).toThrow("already has a store");
+  const kept = importWorkspace(second, folder, { replace: true });
+  expect(titlesIn(folder)).toEqual(["Second"]);
+
+  const elsewhere = temporaryFolder();
+  importWorkspace(kept, elsewhere, { replace: false });
+  const inUse = openStore(elsewhere);
+  expect(() => importWorkspace(second, elsewhere, { replace: true })).toThrow("is in use");
+  inUse.close();
+  expect(titlesIn(elsewhere)).toEqual(["First"]);
+});
+
+test("another file, half a workspace or a newer one leaves nothing behind", () => {
+  const folder = temporaryFolder();
+  const cut = exported("Cut");
+  writeFileSync(cut, readFileSync(cut).subarray(0, 20_000));
+  const newer = exported("Newer", (store) => store.exec("PRAGMA user_version = 99"));
+  const refusals = [
+    [import.meta.filename, "is no workspace"],
+    [cut, "damaged"],
+    [newer, `${newer} has format 99`],
+  ];
+  for (const [file, cause] of refusals) {
+    expect(() => importWorkspace(file, folder, { replace: false })).toThrow(cause);
+  }
+  expect(readdirSync(folder)).toEqual([]);
+});

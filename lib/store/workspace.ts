@@ -1,0 +1,94 @@
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import Database from "libsql";
+import { messageOf, UserError } from "@/lib/result";
+import { openStore, type Store, storeFile } from "./database";
+
+/** Gives `work` a scratch folder on the disk of `target`, so that a rename finishes the job. */
+function besides<T>(target: string, work: (scratch: string) => T): T {
+  mkdirSync(dirname(target), { recursive: true });
+  const scratch = mkdtempSync(join(dirname(target), ".workspace-"));
+  try {
+    return work(scratch);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** A consistent copy of the whole store as one file, even while a run writes to it. */
+export function exportWorkspace(store: Store, file: string): void {
+  if (existsSync(file)) throw new UserError(`${file} already exists. Choose another name.`);
+  besides(resolve(file), (scratch) => {
+    store.run("VACUUM INTO ?", storeFile(scratch));
+    renameSync(storeFile(scratch), file);
+  });
+}
+
+/** Runs statements on a file as it is, without migrating it. Gives SQLite's complaint, if any. */
+function complaintAbout(file: string, sql: string): string | null {
+  const database = new Database(file);
+  try {
+    database.exec(sql);
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  } finally {
+    database.close();
+  }
+}
+
+/** Brings a copy of the workspace up to this version, and writes it out whole as `ready`. */
+function prepare(file: string, scratch: string, ready: string): void {
+  const copy = storeFile(scratch);
+  copyFileSync(file, copy);
+  chmodSync(copy, 0o600);
+  if (complaintAbout(copy, "SELECT key FROM calls LIMIT 0; SELECT bench FROM benches LIMIT 0")) {
+    throw new UserError(`${file} is no workspace of Rubric Playground's, or it is damaged.`);
+  }
+  try {
+    const store = openStore(scratch);
+    // Copying reads every page, so damage shows now and not in the middle of someone's work.
+    store.run("VACUUM INTO ?", ready);
+    store.close();
+  } catch (error) {
+    throw new UserError(messageOf(error).replace(copy, file));
+  }
+}
+
+/** Makes a workspace the store of `folder`. Gives the file in which the former store was kept. */
+export function importWorkspace(
+  file: string,
+  folder: string,
+  { replace }: { replace: boolean },
+): string | null {
+  const target = storeFile(folder);
+  if (!existsSync(file)) throw new UserError(`There is no file ${file}.`);
+  const occupied = existsSync(target);
+  if (occupied && !replace) {
+    throw new UserError(
+      `${folder} already has a store. Set RUBRIC_PLAYGROUND_HOME to a new folder, or pass --replace to set that store aside.`,
+    );
+  }
+  return besides(target, (scratch) => {
+    const ready = join(scratch, "ready.sqlite");
+    prepare(file, scratch, ready);
+    // SQLite leaves WAL mode only when nobody else has the file open.
+    if (occupied && complaintAbout(target, "PRAGMA journal_mode = DELETE")?.includes("locked")) {
+      throw new UserError(`${target} is in use. Stop the server and any run, then retry.`);
+    }
+    const kept = occupied ? join(folder, `store-before-${Date.now()}.sqlite`) : null;
+    for (const suffix of ["", "-wal", "-shm"]) {
+      if (kept && existsSync(target + suffix)) renameSync(target + suffix, kept + suffix);
+    }
+    renameSync(ready, target);
+    return kept;
+  });
+}
