@@ -9,9 +9,10 @@ import { dataFolder } from "@/lib/data-folder";
 import { messageOf, UserError } from "@/lib/result";
 import { type Access, guard, isLoopback } from "@/lib/server/guard";
 import { appStore } from "@/lib/store/app-store";
+import { makeReadOnly } from "@/lib/store/read-only";
 import { currentSettings } from "@/lib/store/settings";
 
-type Flags = { port: number; host: string; allowHost: string[]; dev?: boolean };
+type Flags = { port: number; host: string; allowHost: string[]; readOnly?: boolean; dev?: boolean };
 
 const SAFETY_HEADERS = new Map([
   ["content-security-policy", "img-src 'self' data: blob:; frame-ancestors 'none'"],
@@ -24,14 +25,15 @@ function readPort(text: string): number {
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
 }
 
-function accessFor({ host, allowHost }: Flags): Access {
+function accessFor({ host, allowHost, readOnly = false }: Flags): Access {
   const hostNames = allowHost.map((name) => name.toLowerCase());
   const token = process.env.RUBRIC_PLAYGROUND_TOKEN || null;
   // An added name means a proxy or a tunnel in front, which opens loopback to others.
-  if (isLoopback(host) && hostNames.length === 0) return { token, hostNames };
+  if (isLoopback(host) && hostNames.length === 0) return { token, hostNames, readOnly };
   return {
     token: token ?? randomBytes(24).toString("base64url"),
     hostNames: [...hostNames, host.toLowerCase(), hostname().toLowerCase()],
+    readOnly,
   };
 }
 
@@ -66,6 +68,7 @@ async function loadWebApp(
 async function serve(flags: Flags): Promise<void> {
   // A damaged store or a bad variable is better reported here than on every screen.
   currentSettings(appStore());
+  if (flags.readOnly) makeReadOnly(appStore());
   const access = accessFor(flags);
   // A large upload may take longer than Node's five minutes.
   const server = createServer({ requestTimeout: 0 });
@@ -104,6 +107,7 @@ export function addServeCommand(program: Command): void {
     )
     .option("--host <host>", "the address; any but loopback demands a token", "127.0.0.1")
     .option("--allow-host <name...>", "further host names to answer to, with a token", [])
+    .option("--read-only", "host a demo that changes nothing and calls no model")
     .addOption(new Option("--dev", "rebuild on every change").hideHelp())
     .addHelpText("after", "\nExample:\n  rubric-playground serve --port 8080")
     .action(serve);

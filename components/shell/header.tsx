@@ -7,6 +7,7 @@ import { usePathname } from "next/navigation";
 import { useTheme } from "next-themes";
 import type { ReactNode } from "react";
 import { useSettings } from "@/components/data/use-settings";
+import { Badge } from "@/components/ui/badge";
 import { buttonClass, IconButton } from "@/components/ui/button";
 
 const SCREENS = [
@@ -20,7 +21,8 @@ const SCREENS = [
 ];
 
 function ModelLinks(): ReactNode {
-  const names = useSettings().data?.names;
+  const { names, readOnly } = useSettings().data ?? {};
+  if (readOnly) return <Badge tone="warn">Read-only demo</Badge>;
   if (!names) return null;
   return (["writer", "judge"] as const).map((role) => (
     <Link

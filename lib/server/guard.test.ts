@@ -44,3 +44,12 @@ test("elsewhere every request needs the token", () => {
   expect(signIn.location).toBe("/x/?pair=1");
   expect(verdict(SHARED, { host, cookie: `a=b; ${signIn.cookie.split(";")[0]}` })).toBe("allow");
 });
+
+test("a read-only demo lets nothing but reads through, even with the token", () => {
+  const demo = { ...SHARED, readOnly: true };
+  const headers = { authorization: "Bearer open sesame" };
+  const verdicts = ["GET", "HEAD", "POST", "PUT"].map((method) =>
+    verdict(demo, headers, { method }),
+  );
+  expect(verdicts).toEqual(["allow", "allow", 403, 403]);
+});

@@ -7,6 +7,8 @@ export type Access = {
   token: string | null;
   /** Names, besides localhost and IP addresses, under which the server may be reached. */
   hostNames: string[];
+  /** Refuses all but GET and HEAD, which never change the store or call a model. */
+  readOnly: boolean;
 };
 
 export type Decision =
@@ -68,6 +70,10 @@ export function guard(request: Incoming, access: Access): Decision {
   }
   if (isFromElsewhere(request)) {
     return { action: "refuse", status: 403, message: "Requests from other sites are refused." };
+  }
+  if (access.readOnly && request.method !== "GET" && request.method !== "HEAD") {
+    const message = "This is a read-only demo: it changes nothing and calls no model.";
+    return { action: "refuse", status: 403, message };
   }
   return access.token === null ? { action: "allow" } : checkToken(request, url, access.token);
 }

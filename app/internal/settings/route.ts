@@ -6,6 +6,7 @@ import { judgeKeyOf } from "@/lib/settings/judge-key";
 import type { ModelChoice } from "@/lib/settings/model-choice";
 import { PRESETS } from "@/lib/settings/presets";
 import { appStore } from "@/lib/store/app-store";
+import { isReadOnly } from "@/lib/store/read-only";
 import { currentSettings, savedSettings } from "@/lib/store/settings";
 
 function nameOf({ preset, model, baseUrl }: ModelChoice): string {
@@ -18,6 +19,7 @@ export const GET = jsonRoute(z.object({}), () => {
   return {
     settings,
     saved: savedSettings(appStore()),
+    readOnly: isReadOnly(appStore()),
     judgeKey: judgeKeyOf(settings),
     names: { writer: nameOf(settings.writer), judge: nameOf(settings.judge) },
     embedded: { status: embeddedStatus(), choices: embeddedChoices() },
