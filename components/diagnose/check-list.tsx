@@ -7,7 +7,8 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
-import { type CheckName, firstUnscored } from "@/lib/diagnose/checks";
+import { type CheckName, factsOf, firstUnscored } from "@/lib/diagnose/checks";
+import { noiseIn } from "@/lib/diagnose/measures";
 import type { Attempt } from "@/lib/playground/bench";
 import { CheckDetail } from "./check-detail";
 import { CHECK_WORDS, type SectionName } from "./check-words";
@@ -23,8 +24,8 @@ export function showSection(name: SectionName): void {
   document.getElementById(`check-${name}`)?.querySelector("button")?.focus();
 }
 
-// The detail opens below its row, where it may be off the screen.
-function reveal(detail: HTMLElement | null): void {
+/** Brings what has just opened onto the screen, with the row or the tabs above it. */
+export function reveal(detail: HTMLElement | null): void {
   detail?.parentElement?.scrollIntoView({ block: "nearest" });
 }
 
@@ -33,6 +34,8 @@ function Standing({ name, view }: { name: SectionName; view: DiagnosisView }): R
   const own = findings.filter(({ check }) => check === name);
   const isFree = name === "leakage" || name === "lint";
   if (!isFree && firstUnscored(checks, name)) return <Badge tone="bad">unscored</Badge>;
+  const noise = name === "noise" && factsOf(checks.noise);
+  if (noise && noiseIn(noise.repeats).reach === 0) return <Badge>no variation</Badge>;
   if (own.length === 0) return (isFree || checks[name]) && <Badge>nothing found</Badge>;
   const warns = own.some(({ level }) => level === "warning");
   return (
@@ -52,7 +55,7 @@ function RunButton({
   const progress = view.running.find((one) => one.name === name);
   const { calls } = view.plans[name];
   const hasRun = view.diagnosis.checks[name] !== undefined;
-  const verb = hasRun ? (outstanding.includes(name) ? "Retry" : "Again") : "Run";
+  const verb = hasRun ? (outstanding.includes(name) ? "Retry" : "Rerun") : "Run";
   if (obstacleTo(name) && !progress) {
     return (
       <span className="px-2 text-xs text-muted">{calls ? "needs a model" : "does not apply"}</span>
@@ -113,7 +116,7 @@ function Section({ name, ...props }: CheckListProps & { name: SectionName }): Re
           aria-label={title}
           className="flex flex-col gap-2.5 px-3 pb-3 sm:pl-8.5"
         >
-          <p className="max-w-3xl text-xs text-muted">{method}</p>
+          <p className="text-xs text-muted">{method}</p>
           {name === "second_judge" && <SecondJudgeField />}
           {paid && obstacleTo(paid) && <p>{obstacleTo(paid)}</p>}
           {result?.status === "unscored" && <UnscoredNotice name={title} failure={result} />}

@@ -5,7 +5,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { isScored } from "@/lib/judge/judgement";
 import type { Attempt } from "@/lib/playground/bench";
 import { latestAttempt } from "@/lib/playground/standing";
-import { CheckList } from "./check-list";
+import { CheckList, reveal } from "./check-list";
 import { FindingsCard } from "./findings-card";
 import { NoteCard } from "./note-card";
 import { useDiagnosis } from "./use-diagnosis";
@@ -28,7 +28,7 @@ function Diagnosed({ attempt }: { attempt: Attempt }): ReactNode {
 export function DiagnosePanel(): ReactNode {
   const attempt = latestAttempt(useWorkbench().bench);
   return (
-    <div className="grid min-h-[80dvh] items-start gap-2.5 xl:grid-cols-4">
+    <div ref={reveal} className="grid min-h-[80dvh] items-start gap-2.5 xl:grid-cols-4">
       <div className="flex min-w-0 flex-col gap-2.5 xl:col-span-3">
         {attempt && isScored(attempt.judged) ? (
           <Diagnosed key={attempt.id} attempt={attempt} />

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from "react";
 import { SIDES } from "@/components/episode/evidence";
 import { SIDE_LABELS } from "@/components/episode/side";
 import { useWorkbench } from "@/components/playground/workbench-context";
+import { WriterStyleField } from "@/components/settings/writer-style-field";
 import { TONES } from "@/components/ui/badge";
 import { Scroll } from "@/components/ui/scroll";
 import { findLeakage, type Leak } from "@/lib/rubric/leakage";
@@ -20,7 +21,7 @@ function Marked({ title, text, spans }: MarkedProps): ReactNode {
     shownTo = end;
     return [
       before,
-      <mark key={from} className={`${MARKS[source]} rounded-xs underline underline-offset-3`}>
+      <mark key={from} className={`${MARKS[source]} rounded-xs font-medium`}>
         {text.slice(from, end)}
       </mark>,
     ];
@@ -37,21 +38,24 @@ function Marked({ title, text, spans }: MarkedProps): ReactNode {
 }
 
 export function LeakageDetail({ rubric }: { rubric: string }): ReactNode {
-  const { pair } = useWorkbench();
+  const { pair, settings } = useWorkbench();
   const leakage = useMemo(() => findLeakage(rubric, pair), [rubric, pair]);
   if (leakage.leaks.length === 0) return <p>No such phrase.</p>;
   return (
-    <div className="flex gap-2.5 max-sm:flex-col">
-      <Marked title="Rubric" text={rubric} spans={leakage.leaks} />
-      {SIDES.filter((side) => leakage[side].length > 0).map((source) => (
-        <Marked
-          key={source}
-          title={`${SIDE_LABELS[source]} response`}
-          text={pair[source]}
-          spans={leakage[source].map((span) => ({ ...span, source }))}
-        />
-      ))}
-    </div>
+    <>
+      <div className="flex gap-2.5 max-sm:flex-col">
+        <Marked title="Rubric" text={rubric} spans={leakage.leaks} />
+        {SIDES.filter((side) => leakage[side].length > 0).map((source) => (
+          <Marked
+            key={source}
+            title={`${SIDE_LABELS[source]} response`}
+            text={pair[source]}
+            spans={leakage[source].map((span) => ({ ...span, source }))}
+          />
+        ))}
+      </div>
+      <WriterStyleField settings={settings} />
+    </>
   );
 }
 

@@ -36,7 +36,7 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
     const right = marks.filter((one) => marginIn(one) > 0);
     return marks.length > 0 ? `${right.length} of ${marks.length}` : formatNumber(null);
   };
-  const columns = ["Pairs", "Right in Phase 1", "Right in Phase 2", "Mean gain, in points"];
+  const columns = ["Pairs", "Mean gain, in points", "Right in Phase 1", "Right in Phase 2"];
   return (
     <Table boxed label="Gain by kind of pair" columns={columns}>
       {groups.map(({ title, pairs, gain }) => {
@@ -50,14 +50,11 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
           <tr key={title}>
             <th scope="row" className="whitespace-nowrap">
               {title}
-              <span className="ml-2 text-xs text-muted">
+              <span className="ml-2 text-xs text-muted max-sm:hidden">
                 {named.map(nameOf).join(", ")}
                 {pairs.length > MOST_NAMED && "…"}
               </span>
             </th>
-            {PHASES.map(([phase]) => (
-              <td key={phase}>{rightly(pairs, phase)}</td>
-            ))}
             {gain === null ? (
               <td className="text-muted">needs both phases</td>
             ) : (
@@ -69,6 +66,9 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
                 className="w-1/3"
               />
             )}
+            {PHASES.map(([phase]) => (
+              <td key={phase}>{rightly(pairs, phase)}</td>
+            ))}
           </tr>
         );
       })}

@@ -9,6 +9,7 @@ import { formatCount, formatNumber } from "@/components/ui/format";
 import { Loaded } from "@/components/ui/states";
 import type { ListedConversation } from "@/lib/dataset/conversation-list";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { blindPairs, useBlindMode } from "./blind";
 
 const PAGE_SIZE = 40;
 
@@ -22,7 +23,8 @@ function reveal(item: HTMLElement | null): void {
   list.scrollTop = Math.min(item.offsetTop, Math.max(list.scrollTop, lowest));
 }
 
-function Conversation({ title, pairs, pairId, onPick }: ListedConversation & Picking): ReactNode {
+function Conversation({ pairId, onPick, ...listed }: ListedConversation & Picking): ReactNode {
+  const pairs = useBlindMode() ? blindPairs(listed) : listed.pairs;
   const open = pairs.some(({ id }) => id === pairId);
   return (
     <li ref={open ? reveal : null} className={clsx("border-b", open && "bg-accent-soft")}>
@@ -32,7 +34,7 @@ function Conversation({ title, pairs, pairId, onPick }: ListedConversation & Pic
         onClick={() => pairs[0] && onPick(pairs[0].id)}
         className={clsx("w-full px-3 py-2 text-left -outline-offset-2", !open && "hover:bg-sunken")}
       >
-        <span className="line-clamp-2 wrap-anywhere">{title || "(empty)"}</span>
+        <span className="line-clamp-2 wrap-anywhere">{listed.title || "(empty)"}</span>
       </button>
       {open && (
         <div className="grid grid-cols-3 gap-1 px-3 pb-2.5">

@@ -1,5 +1,5 @@
 import dynamic from "next/dynamic";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import { useUrlChoice } from "@/components/data/use-url-params";
 import { SIDES, type Side } from "@/components/episode/evidence";
 import { SIDE_LABELS, SIDE_TEXT } from "@/components/episode/side";
@@ -7,6 +7,7 @@ import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Scroll } from "@/components/ui/scroll";
 import { Verbatim } from "@/components/ui/verbatim";
+import { blindSides } from "./blind";
 import { useWorkbench } from "./workbench-context";
 
 export const TEXT_VIEWS = ["markdown", "raw"] as const;
@@ -15,6 +16,10 @@ export const TEXT_VIEWS = ["markdown", "raw"] as const;
 const LONGEST_MARKDOWN = 50_000;
 
 const Markdown = dynamic(() => import("@/components/ui/markdown").then((m) => m.Markdown), {
+  loading: () => null,
+});
+
+const LeakHighlights = dynamic(() => import("./leak-highlights").then((m) => m.LeakHighlights), {
   loading: () => null,
 });
 
@@ -27,9 +32,52 @@ const Text = memo(function Text({ text }: { text: string }): ReactNode {
 
 const ACCENTS = { chosen: "border-t-2 border-t-chosen", rejected: "border-t-2 border-t-rejected" };
 
+type ResponseProps = { side: Side; letter: string | undefined; place: number };
+
+function ResponseCard({ side, letter, place }: ResponseProps): ReactNode {
+  const { pair, labelsHidden, reviews } = useWorkbench();
+  const host = useRef<HTMLDivElement>(null);
+  const rank = side === "chosen" ? pair.details.chosenRank : pair.details.rejectedRank;
+  const facts = [
+    !labelsHidden && `response ${letter}`,
+    !labelsHidden && rank !== undefined && `rank ${formatNumber(rank, 2)}`,
+    formatCount([...pair[side]].length, "character"),
+  ];
+  return (
+    <Card
+      flush
+      className={labelsHidden ? "border-t-2" : ACCENTS[side]}
+      title={
+        labelsHidden ? (
+          `Response ${place}`
+        ) : (
+          <span className={SIDE_TEXT[side]}>{SIDE_LABELS[side]}</span>
+        )
+      }
+      actions={<span className="text-xs text-muted">{facts.filter(Boolean).join(" · ")}</span>}
+    >
+      <Scroll ref={host} className="flex-1 p-3 max-xl:max-h-80">
+        <Text text={pair[side]} />
+      </Scroll>
+      {Object.entries(reviews).map(
+        ([phase, review]) =>
+          review?.leakage[side][0] && (
+            <LeakHighlights
+              key={phase}
+              host={host}
+              rubric={review.rubric}
+              pair={pair}
+              side={side}
+            />
+          ),
+      )}
+    </Card>
+  );
+}
+
 export function PairCards({ letters }: { letters: Record<Side, string | undefined> }): ReactNode {
-  const { pair } = useWorkbench();
-  const { messages, details } = pair;
+  const { pair, labelsHidden } = useWorkbench();
+  const { messages } = pair;
   return (
     <div className="grid shrink-0 gap-2.5 sm:grid-cols-2 xl:h-[28%] xl:grid-cols-3 xl:grid-rows-1">
       <Card
@@ -47,28 +95,9 @@ export function PairCards({ letters }: { letters: Record<Side, string | undefine
           ))}
         </Scroll>
       </Card>
-      {SIDES.map((side) => {
-        const rank = side === "chosen" ? details.chosenRank : details.rejectedRank;
-        return (
-          <Card
-            key={side}
-            flush
-            className={ACCENTS[side]}
-            title={<span className={SIDE_TEXT[side]}>{SIDE_LABELS[side]}</span>}
-            actions={
-              <span className="text-xs text-muted">
-                response {letters[side]}
-                {rank !== undefined && ` · rank ${formatNumber(rank, 2)}`} ·{" "}
-                {formatCount([...pair[side]].length, "character")}
-              </span>
-            }
-          >
-            <Scroll className="flex-1 p-3 max-xl:max-h-80">
-              <Text text={pair[side]} />
-            </Scroll>
-          </Card>
-        );
-      })}
+      {(labelsHidden ? blindSides(pair) : SIDES).map((side, index) => (
+        <ResponseCard key={side} side={side} letter={letters[side]} place={index + 1} />
+      ))}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { CallLink } from "@/components/calls/call-link";
 import { Notice } from "@/components/ui/notice";
 import type { PhaseNumber } from "@/lib/playground/bench";
 import { currentAttempt, isEdited } from "@/lib/playground/standing";
-import { scaleConflict } from "@/lib/rubric/scale-conflict";
+import { ReviewNotices } from "./review-notices";
 import { useWorkbench } from "./workbench-context";
 
 function CallOffer({ label, callId }: { label: string; callId: string | null }): ReactNode {
@@ -21,10 +21,10 @@ function CallOffer({ label, callId }: { label: string; callId: string | null }):
 
 /** Whatever went wrong in a phase, beside the text that it concerns. */
 export function PhaseNotices({ phase }: { phase: PhaseNumber }): ReactNode {
-  const { bench, activity, run } = useWorkbench();
+  const { bench, activity, reviews, run } = useWorkbench();
   const { problem, drafts } = bench;
   const writing = currentAttempt(bench, phase)?.writing;
-  const conflict = scaleConflict(drafts[phase].text);
+  const review = reviews[phase];
   const retryWriting = (): void =>
     void run(phase === 1 ? { kind: "generate" } : { kind: "revise", from: 1 });
   const waiting = activity?.phase === phase && activity.waiting;
@@ -49,12 +49,7 @@ export function PhaseNotices({ phase }: { phase: PhaseNumber }): ReactNode {
           <CallOffer label={`Phase ${phase}, writer`} callId={writing.callId} />
         </Notice>
       )}
-      {conflict && (
-        <Notice tone="warn">
-          “{conflict}” conflicts with the judge’s scale of 0 to 100. Scores are never rescaled, so
-          the margin may come out far too small.
-        </Notice>
-      )}
+      {review && <ReviewNotices review={review} />}
     </div>
   );
 }

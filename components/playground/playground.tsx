@@ -11,6 +11,7 @@ import { useSettings } from "@/components/data/use-settings";
 import { setUrlParams } from "@/components/data/use-url-params";
 import { Empty, Loaded } from "@/components/ui/states";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
+import { useBlindNeighbours } from "./blind";
 import { Sidebar } from "./sidebar";
 import { Workbench } from "./workbench";
 
@@ -33,6 +34,7 @@ export function Playground(): ReactNode {
     keep,
   );
   const settings = useSettings();
+  const neighbours = useBlindNeighbours(here) ?? here;
 
   const incomplete = here && (!filter.dataset || (!pairId && here.pairId));
   useEffect(() => {
@@ -56,8 +58,8 @@ export function Playground(): ReactNode {
                   <Workbench
                     {...view}
                     settings={loaded}
-                    previous={here?.previous}
-                    next={here?.next}
+                    previous={neighbours?.previous}
+                    next={neighbours?.next}
                   />
                 )}
               </Loaded>

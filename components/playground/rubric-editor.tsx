@@ -2,8 +2,16 @@ import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
 import { Annotation } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
+import type { Review } from "@/lib/rubric/review";
+import { markReview, REVIEW_MARKS } from "./editor-marks";
 
-type Props = { label: string; hint: string; value: string; onChange: (text: string) => void };
+type Props = {
+  label: string;
+  hint: string;
+  value: string;
+  review: Review | null;
+  onChange: (text: string) => void;
+};
 
 const fromOutside = Annotation.define<true>();
 
@@ -16,7 +24,7 @@ const THEME = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)", display: "inline" },
 });
 
-export function RubricEditor({ label, hint, value, onChange }: Props): ReactNode {
+export function RubricEditor({ label, hint, value, review, onChange }: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const report = useEffectEvent(onChange);
@@ -28,6 +36,7 @@ export function RubricEditor({ label, hint, value, onChange }: Props): ReactNode
       doc: initialText(),
       extensions: [
         THEME,
+        REVIEW_MARKS,
         history(),
         keymap.of([...standardKeymap, ...historyKeymap]),
         placeholder(hint),
@@ -49,6 +58,11 @@ export function RubricEditor({ label, hint, value, onChange }: Props): ReactNode
     const changes = { from: 0, to: view.state.doc.length, insert: value };
     view.dispatch({ changes, annotations: fromOutside.of(true) });
   }, [value]);
+
+  useEffect(() => {
+    // Also when the text returns to what was reviewed, which wipes the marks and not the review.
+    if (editor.current && value === review?.rubric) markReview(editor.current, review);
+  }, [value, review]);
 
   return <div ref={host} className="absolute inset-0" />;
 }

@@ -15,7 +15,7 @@ const HINTS = {
 
 /** A phase's editor. The writer's reply streams over it, and gives way to a user who types. */
 export function RubricPane({ phase }: { phase: PhaseNumber }): ReactNode {
-  const { bench, activity, type } = useWorkbench();
+  const { bench, activity, reviews, type } = useWorkbench();
   const writing = activity?.doing === "writing" && activity.phase === phase;
   return (
     <div className="group relative min-h-52 flex-1 xl:min-h-16">
@@ -23,6 +23,7 @@ export function RubricPane({ phase }: { phase: PhaseNumber }): ReactNode {
         label={`Phase ${phase} rubric`}
         hint={HINTS[phase]}
         value={bench.drafts[phase].text}
+        review={reviews[phase]}
         onChange={(text) => type(phase, text)}
       />
       {writing && (

@@ -1,12 +1,13 @@
-import { ChevronDown, ChevronUp, LoaderCircle, Play, Square } from "lucide-react";
+import { ChevronDown, ChevronUp, EyeOff, LoaderCircle, Play, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { useUrlChoice } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/segmented";
 import type { Activity } from "@/lib/playground/activity";
 import type { Bench, PhaseNumber } from "@/lib/playground/bench";
+import { useBlindMode } from "./blind";
 import { openPair } from "./open-pair";
 import { TEXT_VIEWS } from "./pair-cards";
 import { useShortcuts } from "./use-shortcuts";
@@ -28,11 +29,13 @@ function phaseToJudge(bench: Bench): PhaseNumber {
 }
 
 export function Toolbar({ label, previous, next }: Neighbours & { label: string }): ReactNode {
-  const { pair, dataset, bench, activity, run, cancel } = useWorkbench();
+  const { pair, dataset, bench, activity, labelsHidden, run, cancel } = useWorkbench();
+  const isBlind = useBlindMode();
   const [textView, setTextView] = useUrlChoice("text", TEXT_VIEWS);
   const runEpisode = (): void => void (activity || run({ kind: "episode" }));
   useShortcuts({
-    judge: () => void (activity || run({ kind: "judge", phase: phaseToJudge(bench) })),
+    judge: () =>
+      void (activity || run({ kind: "judge", phase: labelsHidden ? 1 : phaseToJudge(bench) })),
     episode: runEpisode,
     cancel: () => void (activity && cancel()),
     next: () => openPair(next),
@@ -55,9 +58,11 @@ export function Toolbar({ label, previous, next }: Neighbours & { label: string 
           onClick={() => openPair(next)}
         />
       </div>
-      <h2 className="font-semibold">Pair {label}</h2>
+      <h2 className="font-semibold">{labelsHidden ? "Pair" : `Pair ${label}`}</h2>
       {subset && <Badge>{subset}</Badge>}
-      {difficulty !== undefined && <Badge>difficulty {formatNumber(difficulty, 2)}</Badge>}
+      {difficulty !== undefined && !labelsHidden && (
+        <Badge>difficulty {formatNumber(difficulty, 2)}</Badge>
+      )}
       {dataset.source.kind === "sample" && (
         <Badge title="A model wrote and ranked the sample set.">model-labelled</Badge>
       )}
@@ -65,6 +70,16 @@ export function Toolbar({ label, previous, next }: Neighbours & { label: string 
         {activity && <LoaderCircle aria-hidden className="size-3.5 animate-spin" />}
         {activity && `${describe(activity)}…`}
       </p>
+      <Button
+        variant="quiet"
+        icon={EyeOff}
+        title="Hide the labels while you write"
+        aria-pressed={isBlind}
+        className="text-xs aria-pressed:bg-accent-soft aria-pressed:text-accent"
+        onClick={() => changeUrlParams({ blind: isBlind ? null : "on" })}
+      >
+        Blind
+      </Button>
       <Segmented
         label="Show the text as"
         value={textView}

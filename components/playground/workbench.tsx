@@ -1,9 +1,12 @@
+import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/playground/pair/route";
 import type { OutputOf } from "@/components/data/fetch-json";
 import type { SettingsView } from "@/components/data/use-settings";
 import { Notice } from "@/components/ui/notice";
 import { episodeOf } from "@/lib/playground/standing";
+import { useLabelsHidden } from "./blind";
+import { BlindCard } from "./blind-card";
 import { DetailTabs } from "./detail-tabs";
 import { EmbeddedNotice } from "./embedded-notice";
 import { FeedbackCard } from "./feedback-card";
@@ -13,6 +16,7 @@ import { Phase2Card } from "./phase2-card";
 import { RewardCard } from "./reward-card";
 import { type Neighbours, Toolbar } from "./toolbar";
 import { useBench } from "./use-bench";
+import { useReview } from "./use-review";
 import { WorkbenchContext, type WorkbenchValue } from "./workbench-context";
 
 type Props = OutputOf<typeof GET> & Neighbours & { settings: SettingsView };
@@ -27,11 +31,20 @@ export function Workbench({
 }: Props): ReactNode {
   const controls = useBench(pair.id, view);
   const { baselineModelName } = settings.settings;
+  const labelsHidden = useLabelsHidden(pair.id);
+  const { 1: first, 2: second } = controls.bench.drafts;
+  // Phase 2 was written with the labels in view, so its quotes would point to one.
+  const reviews = {
+    1: useReview(pair, first.text),
+    2: useReview(pair, labelsHidden ? "" : second.text),
+  };
   const value: WorkbenchValue = {
     ...controls,
     ...settings,
     pair,
     dataset,
+    labelsHidden,
+    reviews,
     episodeFor: (attempt) =>
       episodeOf(controls.bench, attempt, { details: pair.details, baselineModelName }),
   };
@@ -48,15 +61,24 @@ export function Workbench({
         <PairCards key={`pair ${pair.id}`} letters={letters} />
         <div
           key={pair.id}
-          className="grid min-h-0 flex-1 gap-2.5 sm:grid-cols-2 xl:grid-cols-4 xl:grid-rows-1"
+          className={clsx(
+            "grid min-h-0 flex-1 gap-2.5 sm:grid-cols-2 xl:grid-rows-1",
+            !labelsHidden && "xl:grid-cols-4",
+          )}
         >
           <Phase1Card />
-          <FeedbackCard />
-          <Phase2Card />
-          <RewardCard />
+          {labelsHidden ? (
+            <BlindCard />
+          ) : (
+            <>
+              <FeedbackCard />
+              <Phase2Card />
+              <RewardCard />
+            </>
+          )}
         </div>
       </div>
-      <DetailTabs />
+      {!labelsHidden && <DetailTabs />}
     </WorkbenchContext>
   );
 }

@@ -233,3 +233,9 @@ it("sums up a run, with intervals clustered by conversation", async () => {
   expect(checks[0]).toMatchObject({ name: "transfer", done: 20, skipped: 1, unscored: 0 });
   expect(summariseDiagnoses([]).gains.seen).toBeNull();
 });
+
+it("counts neither a repeated row nor one that contradicts the pair", async () => {
+  const contrary = { ...PAIRS[0], id: "contrary", chosen: RESPONSES[1], rejected: RESPONSES[0] };
+  const { checks } = await diagnose({ siblings: [...PAIRS, PAIRS[5], contrary] });
+  expect(checks.transfer.pairs.map(({ shared }) => shared)).toEqual([2, 1, 1, 1, 1, 0]);
+});

@@ -50,6 +50,8 @@ export async function checkTransfer(
   // By its two responses, so that a row which the dataset repeats counts once.
   const pairs = new Map<string, GridPair>();
   for (const { id, chosen, rejected } of all) {
+    // A row that labels the episode's own pair the other way round says nothing of transfer.
+    if (chosen === pair.rejected && rejected === pair.chosen) continue;
     const shared = [chosen, rejected].filter((one) => one === pair.chosen || one === pair.rejected);
     const sides = { chosen: indexOf.get(chosen) ?? 0, rejected: indexOf.get(rejected) ?? 0 };
     pairs.set(`${sides.chosen}>${sides.rejected}`, { pairId: id, ...sides, shared: shared.length });

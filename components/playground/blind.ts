@@ -1,0 +1,47 @@
+import { useSearchParams } from "next/navigation";
+import type { GET } from "@/app/internal/playground/conversations/route";
+import { useRoute } from "@/components/data/use-route";
+import { SIDES, type Side } from "@/components/episode/evidence";
+import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-list";
+import type { PairText } from "@/lib/dataset/pair";
+import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { seededRandom, shuffled } from "@/lib/stats/seeded-random";
+import type { Neighbours } from "./toolbar";
+
+export function useBlindMode(): boolean {
+  return useSearchParams().has("blind");
+}
+
+/** In blind mode, every pair but the one that the user has revealed. */
+export function useLabelsHidden(pairId: string): boolean {
+  const params = useSearchParams();
+  return params.has("blind") && params.get("blind") !== pairId;
+}
+
+/** An order that follows from the two texts alone, whichever was chosen. */
+export function blindSides(pair: PairText): Side[] {
+  const lotOf = (side: Side): number => seededRandom(pair[side])();
+  return SIDES.toSorted((a, b) => lotOf(a) - lotOf(b));
+}
+
+/** Datasets list a conversation's pairs best response first, so the order is a label too. */
+export function blindPairs({ id, pairs }: ListedConversation): ListedPair[] {
+  return shuffled(pairs, seededRandom(id)).map((pair, index) => ({
+    ...pair,
+    label: `${index + 1}`,
+  }));
+}
+
+/** The pairs before and after one in the blind order. Null outside blind mode. */
+export function useBlindNeighbours(
+  place: { filter: PairFilter; pairId: string | null; offset?: number } | undefined,
+): Neighbours | null {
+  const isBlind = useBlindMode();
+  const around = isBlind &&
+    place && { filter: place.filter, offset: Math.max(0, (place.offset ?? 0) - 1), limit: 3 };
+  const { data } = useRoute<typeof GET>("/internal/playground/conversations", around || null);
+  if (!isBlind) return null;
+  const ids = data?.conversations.flatMap(blindPairs).map(({ id }) => id) ?? [];
+  const index = ids.indexOf(place?.pairId ?? "");
+  return { previous: ids[index - 1], next: ids[index + 1] };
+}

@@ -1,0 +1,60 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startStep } from "@/lib/playground/start-step";
+import { endpointChoice } from "@/lib/settings/model-choice";
+import { getChecks } from "@/lib/store/attempt-checks";
+import { addOwnPair } from "@/lib/store/datasets";
+import { changeSettings } from "@/lib/store/settings";
+import { PAIRS } from "@/tests/support/planted-faults";
+import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
+import { temporaryStore } from "@/tests/support/temporary-store";
+import { workedExample } from "@/tests/support/worked-example";
+import { checksRunningOn, startChecks } from "./start-checks";
+
+async function afterEpisode() {
+  const scripted = { script: workedExample };
+  const endpoint = await startScriptedEndpoint((request) => scripted.script(request));
+  onTestFinished(endpoint.close);
+  const store = temporaryStore();
+  const choose = (role, model) =>
+    changeSettings(store, { [role]: endpointChoice(endpoint.baseUrl, model, role) });
+  choose("writer", "writer");
+  choose("judge", "judge");
+  const pair = addOwnPair(store, PAIRS[0]);
+  await startStep(store, pair, { kind: "episode" }, () => {});
+  const ref = { pairId: pair.id, attempt: 2 };
+  /** Resolves to the models that the check called. */
+  async function run(name, secondModel = "") {
+    const before = endpoint.requests.length;
+    await startChecks(store, ref, { checks: [name], secondModel });
+    return endpoint.requests.slice(before).map(({ model }) => model);
+  }
+  return { scripted, ref, choose, run, checks: () => getChecks(store, ref) };
+}
+
+test("running a check again takes new samples, and a second press meanwhile spends nothing", async () => {
+  const { run, checks } = await afterEpisode();
+  const [first] = await Promise.all([run("noise"), run("noise")]);
+  const earlier = checks().noise.repeats[1].chosen.callId;
+  expect([first.length, (await run("noise")).length]).toEqual([8, 8]);
+  expect(checks().noise.repeats[1].chosen.callId).not.toBe(earlier);
+});
+
+test("the second judge is the writer's model or a named one, and never the judge itself", async () => {
+  const { run, checks } = await afterEpisode();
+  expect(await run("second_judge")).toEqual(["writer", "writer"]);
+  expect(await run("second_judge", "other")).toEqual(["other", "other"]);
+  expect(await run("second_judge", "judge")).toEqual([]);
+  expect(checks().second_judge.reason).toContain("the judge's own model");
+});
+
+test("a cancelled check stores nothing, and another judge's scores are refused", async () => {
+  const { scripted, ref, run, checks, choose } = await afterEpisode();
+  scripted.script = () => new Promise(() => {});
+  const running = run("probes");
+  await vi.waitFor(() => expect(checksRunningOn(ref)).toHaveLength(1));
+  checksRunningOn(ref)[0].controller.abort();
+  await running;
+  expect([checks(), checksRunningOn(ref)]).toEqual([{}, []]);
+  choose("judge", "new");
+  await expect(run("probes")).rejects.toThrow("Judge the rubric again");
+});
