@@ -1,12 +1,10 @@
 // Import time and memory, and how fast the list answers: npx tsx benchmarks/datasets.ts [FILE]
 // With no file it writes CoVal-sized JSON Lines and CSV, and measures each in a process of its own.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { exportedLines } from "@/lib/dataset/export-pairs";
-import type { PairContent } from "@/lib/dataset/pair";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 import { fileSource } from "@/lib/dataset/pair-source";
 import { importSource } from "@/lib/import/import-source";
@@ -19,44 +17,15 @@ import {
   getPair,
   listConversations,
 } from "@/lib/store/pairs";
+import { writeCovalSizedPairs } from "./coval-sized-pairs";
 
 const QUERIES = 100;
-const VOCABULARY = 30_000;
 const CASES = [
   [6400, "jsonl"],
   [64_000, "jsonl"],
   [64_000, "csv"],
 ] as const;
 const random = seededRandom(1);
-
-/** Zipf's law, as in prose: the commonest words are in every pair, which is the slowest search. */
-function word(): string {
-  const rank = Math.floor(VOCABULARY ** random());
-  return rank < 30
-    ? (1296 + rank * 1009).toString(36)
-    : ((rank * 7919) % 999_983).toString(36).padEnd(6, "e");
-}
-
-function prose(characters: number): string {
-  let text = "";
-  while (text.length < characters) text += `${word()} `;
-  return `${text}it’s so.`;
-}
-
-/** CoVal's median lengths: 139 characters asked, 518 answered, and six pairs to a conversation. */
-function* covalSizedPairs(count: number): Generator<PairContent & { split: string }> {
-  for (let made = 0; made < count; ) {
-    const messages = [{ role: "user", content: prose(139) }];
-    const responses = Array.from({ length: 4 }, () => prose(418 + 200 * random()));
-    for (const [at, chosen] of responses.entries()) {
-      for (const rejected of responses.slice(at + 1)) {
-        const baselineScores = { judge: { chosen: Math.round(100 * random()), rejected: 50 } };
-        const details = { difficulty: random(), rankMargin: 1, baselineScores };
-        if (made++ < count) yield { messages, chosen, rejected, details, split: "train" };
-      }
-    }
-  }
-}
 
 function percentile95(query: () => unknown): string {
   const times = Array.from({ length: QUERIES }, () => {
@@ -108,7 +77,7 @@ async function measure(file: string, folder: string): Promise<void> {
 function measureGenerated(folder: string): void {
   for (const [count, format] of CASES) {
     const file = join(folder, `${count}.${format}`);
-    for (const line of exportedLines(covalSizedPairs(count), format)) appendFileSync(file, line);
+    writeCovalSizedPairs(file, count, format);
     execFileSync(process.execPath, [...process.execArgv, import.meta.filename, file], {
       stdio: "inherit",
     });
