@@ -8,6 +8,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { acknowledgeCovalFailure, loadCoval } from "@/app/datasets/actions";
 import type { GET } from "@/app/internal/datasets/coval/route";
 import { fetchJson, unwrap } from "@/components/data/fetch-json";
+import { useSettings } from "@/components/data/use-settings";
 import { IconButton } from "@/components/ui/button";
 import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
@@ -21,8 +22,10 @@ const KEY = ["coval-load"];
 /** The load as this page has seen it: one that ended before the page opened is no news. */
 function useCovalLoad(): CovalLoad | undefined {
   const client = useQueryClient();
+  const mayLoad = useSettings().data?.readOnly === false;
   return useQuery<CovalLoad>({
     queryKey: KEY,
+    enabled: mayLoad,
     async queryFn() {
       if (client.getQueryData(KEY)) return fetchJson<typeof GET>(`${DATASETS_PATH}/coval`, {});
       const load = await unwrap(loadCoval());

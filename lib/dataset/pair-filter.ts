@@ -1,25 +1,26 @@
-import { z } from "zod";
+// The small build, because this file is part of the playground's first load.
+import * as z from "zod/mini";
 
-const name = z.string().min(1).max(500);
-const length = z.number().int().min(0);
-const share = z.number().min(0).max(1);
+const name = z.string().check(z.minLength(1), z.maxLength(500));
+const length = z.int().check(z.gte(0));
+const share = z.number().check(z.gte(0), z.lte(1));
 
 export const pairFilterSchema = z.object({
   /** A dataset's id or name. */
   dataset: name,
-  split: name.optional(),
-  subset: name.optional(),
-  search: z.string().max(500).optional(),
+  split: z.optional(name),
+  subset: z.optional(name),
+  search: z.optional(z.string().check(z.maxLength(500))),
   /** Both ends are included. */
-  minDifficulty: share.optional(),
-  maxDifficulty: share.optional(),
+  minDifficulty: z.optional(share),
+  maxDifficulty: z.optional(share),
   /** In characters, of either response. Both ends are included. */
-  minLength: length.optional(),
-  maxLength: length.optional(),
+  minLength: z.optional(length),
+  maxLength: z.optional(length),
   /** Keeps the pairs whose stored baseline margin is at most 0. */
-  hardOnly: z.boolean().optional(),
+  hardOnly: z.optional(z.boolean()),
   /** The stored baseline that `hardOnly` reads; by default the dataset's first. */
-  baseline: name.optional(),
+  baseline: z.optional(name),
 });
 
 export type PairFilter = z.infer<typeof pairFilterSchema>;
