@@ -92,7 +92,7 @@ export function saveCurve(store: Store, { entries, reward, notes = [], ...log }:
     }
     if (phase) extendPhases(phases, phase, step);
   }
-  const { series } = collector.finish(false);
+  const series = collector.finish(false);
   const curve: Curve = {
     ...log,
     ...summariseSeries(series),

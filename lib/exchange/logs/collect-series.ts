@@ -5,7 +5,7 @@ type Growing = { steps: number[]; values: number[] };
 export type SeriesCollector = {
   add(metric: string, step: number, value: number): void;
   /** With `lastWins`, a step that a resumed run logged again keeps its later value alone. */
-  finish(lastWins: boolean): { series: Map<string, Series>; replaced: number };
+  finish(lastWins: boolean): Map<string, Series>;
 };
 
 function inStepOrder({ steps, values }: Growing): Growing {
@@ -35,13 +35,11 @@ export function collectSeries(): SeriesCollector {
     },
     finish(lastWins) {
       const series = new Map<string, Series>();
-      let replaced = 0;
+
       for (const [metric, all] of growing) {
-        const kept = lastWins ? lastOfEachStep(inStepOrder(all)) : inStepOrder(all);
-        replaced = Math.max(replaced, all.steps.length - kept.steps.length);
-        series.set(metric, kept);
+        series.set(metric, lastWins ? lastOfEachStep(inStepOrder(all)) : inStepOrder(all));
       }
-      return { series, replaced };
+      return series;
     },
   };
 }

@@ -110,7 +110,9 @@ export async function readLog(
   const reward = best.name;
   const axis = stepColumn ? "step" : "row";
   const { format, perStep } = formatOf(log, reward);
-  const { series, replaced } = collector.finish(perStep);
+  const series = collector.finish(perStep);
+  const logged = rowIndex.values.reduce((count, value) => count + Number(!Number.isNaN(value)), 0);
+  const replaced = logged - (series.get(reward ?? "")?.values.length ?? 0);
   if (series.size === 0 && kind === "log") {
     throw new UserError(
       ["No row holds a number to draw.", ...skipped.notes().slice(0, 1)].join(" "),
