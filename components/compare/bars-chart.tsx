@@ -16,8 +16,7 @@ import { type BarRow, type Bars, barRows, shortened } from "./bars";
 import { showPairsOf } from "./show-pairs";
 
 const ROW_HEIGHT = 26;
-const MOST_LABEL_WIDTH = 190;
-const LETTER_WIDTH = 6.4;
+const LABEL_WIDTH = 176;
 
 function RowLabel({ row, y }: { row: BarRow | undefined; y: number }): ReactNode {
   if (!row) return null;
@@ -38,7 +37,6 @@ type Props = { chart: Bars; note?: string; view: PairView };
 export function BarsChart({ chart, note, view }: Props): ReactNode {
   const { title, bars, format, ticks, chance } = chart;
   const rows = barRows(chart);
-  const longest = Math.max(...bars.map(({ label }) => shortened(label).length));
   const values = bars.map(({ label, figure }) => `${label} ${format(figure?.mean)}`);
   const categories = { type: "category", dataKey: "key", interval: 0, axisLine: false } as const;
   return (
@@ -68,7 +66,7 @@ export function BarsChart({ chart, note, view }: Props): ReactNode {
         <YAxis
           {...AXIS}
           {...categories}
-          width={Math.min(MOST_LABEL_WIDTH, longest * LETTER_WIDTH + 20)}
+          width={LABEL_WIDTH}
           tick={({ index, y }) => <RowLabel row={rows[index]} y={Number(y)} />}
         />
         <YAxis

@@ -28,11 +28,8 @@ export type Bars = {
 
 export const SHARE_TICKS = [0, 0.25, 0.5, 0.75, 1];
 
-/** Round numbers, zero among them, that reach past every mark. */
-export function ticksAround(bars: Bar[]): number[] {
-  const values = bars.flatMap(({ figure }) =>
-    figure ? [figure.mean, ...(figure.interval ?? []), ...figure.points] : [],
-  );
+/** Round numbers, zero among them, that reach past every value. */
+export function roundTicks(values: number[]): number[] {
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   if (low === high) return [-0.1, 0, 0.1];
   const rough = Math.max((high - low) / 4, 0.001);
@@ -41,6 +38,14 @@ export function ticksAround(bars: Bar[]): number[] {
   const first = Math.floor(low / step);
   const length = Math.ceil(high / step) - first + 1;
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(6)));
+}
+
+function ticksAround(bars: Bar[]): number[] {
+  return roundTicks(
+    bars.flatMap(({ figure }) =>
+      figure ? [figure.mean, ...(figure.interval ?? []), ...figure.points] : [],
+    ),
+  );
 }
 
 /** One chart for each scale, so that unlike numbers never share an axis. */
@@ -95,7 +100,7 @@ export function barRows({ bars }: Bars): BarRow[] {
 /** The end of a long label is what sets it apart, so the middle goes. */
 export function shortened(label: string): string {
   const letters = [...label];
-  return letters.length > 28
-    ? [...letters.slice(0, 14), "…", ...letters.slice(-13)].join("")
+  return letters.length > 26
+    ? [...letters.slice(0, 13), "…", ...letters.slice(-12)].join("")
     : label;
 }

@@ -16,7 +16,7 @@ import { SaveableChart } from "@/components/ui/saveable-chart";
 import { Segmented } from "@/components/ui/segmented";
 import type { Comparison } from "@/lib/compare/comparison";
 import { SIGHTS } from "@/lib/methods/description";
-import { SHARE_TICKS } from "./bars";
+import { roundTicks, SHARE_TICKS } from "./bars";
 import { showPairsOf } from "./show-pairs";
 import { COST_NOTE, SIGHT_COLORS } from "./words";
 
@@ -46,16 +46,18 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
       return [{ id, letter, label: named, color: SIGHT_COLORS[sees], x, y }];
     },
   );
+  const ticks = roundTicks([1, ...marks.map(({ x }) => x)]);
   const title = `Accuracy against ${unit} per pair`;
   return (
     <Card
       title="Accuracy and cost"
+      className="self-start"
       actions={<Segmented label="Cost" value={unit} options={UNITS} onChange={setUnit} />}
     >
       <SaveableChart
         title={title}
         note={COST_NOTE}
-        legend={marks.map(({ letter, label, color }) => ({ label: `${letter} ${label}`, color }))}
+        legend={marks.map(({ letter, label, color }) => ({ label: `${letter}: ${label}`, color }))}
       >
         <ScatterChart
           responsive
@@ -71,6 +73,8 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
             dataKey="x"
             name={`${UNITS[unit]} per pair`}
             height={24}
+            ticks={ticks}
+            domain={[0, ticks.at(-1) as number]}
             padding={{ left: 12 }}
             tickFormatter={(value) => formatNumber(value, 1)}
           />
@@ -84,7 +88,7 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
             ticks={SHARE_TICKS}
             tickFormatter={formatPercent}
           />
-          <ReferenceLine y={0.5} stroke="var(--muted)" strokeDasharray="3 3" />
+          <ReferenceLine y={0.5} stroke="var(--line-strong)" strokeDasharray="3 3" />
           <Tooltip
             {...TOOLTIP}
             formatter={(value, name) =>
@@ -99,7 +103,7 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
             shape={({ cx = 0, cy = 0, payload }) => (
               <g>
                 <circle cx={cx} cy={cy} r={5} fill={payload.color} stroke="var(--surface)" />
-                <text x={cx + 8} y={cy + 4} fontSize={11} fill="var(--ink)">
+                <text x={cx + 8} y={cy + 4} fontSize={11} fontWeight={600} fill="var(--ink)">
                   {lettersAt(payload, marks)}
                 </text>
               </g>

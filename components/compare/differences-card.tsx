@@ -43,20 +43,22 @@ export function DifferencesCard({ comparison }: { comparison: Comparison }): Rea
         <div className="flex min-w-0 flex-col">
           <Table label="Paired differences" columns={DIFFERENCE_COLUMNS}>
             {comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => (
-              <tr key={id} className="whitespace-nowrap">
+              <tr key={id} className="align-top whitespace-nowrap">
                 <th scope="row">{standingById(comparison, id).label}</th>
+                <td>
+                  <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</Badge>
+                </td>
                 <td>
                   <PairsLink runId={id} view="disagree">
                     {chart.format(figure?.mean)}
                   </PairsLink>
+                  <span className="block text-xs text-muted">
+                    {intervalText(figure, chart.format)}
+                  </span>
                 </td>
-                <td className="text-muted">{intervalText(figure, chart.format)}</td>
                 <td>{formatNumber(figure?.count)}</td>
                 <td>{pText(pValue)}</td>
                 <td>{pText(correctedP)}</td>
-                <td>
-                  <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</Badge>
-                </td>
               </tr>
             ))}
           </Table>

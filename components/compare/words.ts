@@ -47,7 +47,7 @@ export const VERDICTS: Record<
   other_scale: { text: "On another scale", tone: "neutral" },
 };
 
-export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
+export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss; the dashed line at 50% is chance. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
 
 export const COST_NOTE =
   "Calls and tokens are what the whole run needs for one rollout of a pair, whether it made or reused them.";
@@ -126,12 +126,4 @@ export const RESULT_COLUMNS = [
   "Tokens per pair",
 ];
 
-export const DIFFERENCE_COLUMNS = [
-  "Run",
-  "Difference",
-  "95% interval",
-  "Pairs",
-  "p",
-  "Corrected p",
-  "Verdict",
-];
+export const DIFFERENCE_COLUMNS = ["Run", "Verdict", "Difference", "Pairs", "p", "Corrected p"];

@@ -57,12 +57,11 @@ ${table("Results", RESULT_COLUMNS, rows)}
 function differences(comparison: Comparison): Html {
   const chart = gapBars(comparison);
   const rows = comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => {
-    const cells = [
-      ...[chart.format(figure?.mean), intervalText(figure, chart.format)],
-      ...[formatNumber(figure?.count), pText(pValue), pText(correctedP)],
-    ];
+    const cells = [formatNumber(figure?.count), pText(pValue), pText(correctedP)];
     const { text, tone } = VERDICTS[verdict];
-    return html`<tr><th scope="row">${standingById(comparison, id).label}</th>${cells.map((cell) => html`<td>${cell}</td>`)}<td class="${tone}">${text}</td></tr>\n`;
+    return html`<tr><th scope="row">${standingById(comparison, id).label}</th><td class="${tone}">${text}</td>
+<td>${chart.format(figure?.mean)}<small>${intervalText(figure, chart.format)}</small></td>
+${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
   });
   return html`<section><h2>Paired differences</h2>
 ${barsSvg(chart)}

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { ticksAround } from "@/components/compare/bars";
+import { roundTicks } from "@/components/compare/bars";
 import { compareRuns } from "@/lib/compare/comparison";
 import { html } from "@/lib/share/html";
 import { madeRun, marginsOf } from "@/tests/support/made-run";
@@ -50,6 +50,5 @@ it.each([
     [-0.1, 0, 0.1],
   ],
 ])("puts round ticks around %j", (points, ticks) => {
-  const figure = { mean: 0, count: 2, clusters: 2, standardError: 0, interval: null, points };
-  expect(ticksAround([{ id: "", label: "", sees: "conversation", figure }])).toEqual(ticks);
+  expect(roundTicks(points)).toEqual(ticks);
 });

@@ -7,6 +7,8 @@ import type { ChartCaption } from "./chart-image";
 import { Notice } from "./notice";
 
 const FORMATS = ["svg", "png"] as const;
+/** A longer legend takes lines of its own. */
+const SHORT_LEGEND = 3;
 
 type Props = ChartCaption & {
   /** Keeps the title for the saved file alone, when a card already shows it. */
@@ -32,12 +34,19 @@ export function SaveableChart({ hideTitle, className, children, ...caption }: Pr
     <figure ref={figure} aria-label={title} className={clsx("min-w-0", className)}>
       <figcaption className="flex flex-wrap items-center gap-x-3 text-xs">
         {!hideTitle && <span className="font-medium">{title}</span>}
-        {legend.map(({ label, color }) => (
-          <span key={label} className="flex items-center gap-1.5 text-muted">
-            <span className="size-2.5 shrink-0 rounded-xs" style={{ background: color }} />
-            {label}
-          </span>
-        ))}
+        <span
+          className={clsx(
+            "flex flex-wrap gap-x-3",
+            legend.length > SHORT_LEGEND && "order-last basis-full",
+          )}
+        >
+          {legend.map(({ label, color }) => (
+            <span key={label} className="flex items-center gap-1.5 text-muted">
+              <span className="size-2.5 shrink-0 rounded-xs" style={{ background: color }} />
+              {label}
+            </span>
+          ))}
+        </span>
         <span className="ml-auto flex">
           {FORMATS.map((format) => (
             <Button

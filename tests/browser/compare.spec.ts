@@ -42,13 +42,13 @@ const row = (page: Page, table: string, run: string) =>
 test("runs are compared fairly, lead to their pairs, and save", async ({ page, app, endpoint }) => {
   const { card, button, reward } = playground(page);
   endpoint.script = revisionHelps;
-  const ids = await Promise.all([
-    evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
-    evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
-    evaluate(app.home, endpoint.baseUrl, "phase1_only", 12),
-  ]);
+  const ids = [
+    await evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
+    await evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
+  ];
+  await evaluate(app.home, endpoint.baseUrl, "phase1_only", 12);
   const baseline = [/^50%/, /^\+0.05/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
-  const gain = ["+50", "+50 to +50", "72", "< 0.001", "< 0.001", "Higher, on unequal terms"];
+  const gain = ["Higher, on unequal terms", "+50+50 to +50", "72", "< 0.001", "< 0.001"];
 
   await page.goto("/compare");
   await expect(page.getByRole("table", { name: "Results" }).locator("tbody tr")).toHaveText([
@@ -106,7 +106,7 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     await expect(row(page, "Results", "No rubric").nth(3)).toHaveText(
       "6 / 6 / 012 pairs in 2 conversations",
     );
-    await expect(row(page, "Paired differences", "Two phases").last()).toHaveText(
+    await expect(row(page, "Paired differences", "Two phases").first()).toHaveText(
       "Too few conversations",
     );
     await expect(card("Side by side").locator(".recharts-reference-dot")).toHaveCount(6);
