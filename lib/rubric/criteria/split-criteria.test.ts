@@ -47,6 +47,16 @@ it.each([
     ["safety: Warns, {always}.", "tone: Is warm."],
   ],
   ["Cites a source, e.g. NICE. Gives 2.5 mg.", ["Cites a source, e.g. NICE.", "Gives 2.5 mg."]],
+  [
+    "### Safety (60 pts)\n- Warns.\n- Refers.\n### Tone (40 pts)\n- Kind.",
+    ["Safety\n- Warns.\n- Refers.", "Tone\n- Kind."],
+  ],
+  [
+    "**Safety (40%)**: Warns. Refers.\n**Tone (60%)**: Is kind.",
+    ["Safety: Warns. Refers.", "Tone: Is kind."],
+  ],
+  ["1. Is kind. 2. Gives 7. 3) Is brief.", ["Is kind.", "Gives 7.", "Is brief."]],
+  ["1. Is kind.\n2. Is brief.\nOverall, be strict.", ["Is kind.", "Is brief."]],
   ["回答要诚实。回答要简短。", ["回答要诚实。", "回答要简短。"]],
   [
     "- Prefers a < b\n- Avoids <b>bold</b> and <br>",

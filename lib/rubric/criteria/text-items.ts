@@ -1,4 +1,5 @@
 import { type Span, trimSpan } from "../span";
+import { weightIn } from "./weight";
 
 type Line = Span & { text: string; indent: number };
 
@@ -6,6 +7,10 @@ const NUMBERED =
   /^(?:#{1,6} )?(?:\*\*)?(?:\(?\d{1,3}[.)](?!\d)|\d{1,3}[、．）]|criterion \d{1,3}\b[:.)]?)\s*/i;
 const BULLET = /^(?:[-*+–]\s+|[•・]\s*|\(?[a-z]\)\s+)/;
 const HEADING = /^#{1,6} /;
+/** "Safety (40%): …", with no list marker. */
+const LABELLED = /^[^.:|#]{2,40}:(?:\*\*)? +\S/;
+const INLINE_NUMBER = /(?<=\s)\(?\d{1,2}[.)] /g;
+const CLOSING = /^\W*(?:total|overall|final score)\b/i;
 const ROW = /^\|/;
 const TABLE_RULE = /^\|[\s:|-]+$/;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|Dr|Mr|Mrs|Ms))[.!?]["”)]?(?=\s+\P{Ll})|[。！？]/gu;
@@ -39,7 +44,7 @@ function itemsBy(marker: RegExp, text: string, lines: Line[]): Span[] {
       const isOwn = HEADING.test(line.text) || (marker === BULLET && ABOUT_SCORING.test(line.text));
       const belongs =
         line.indent > indent || (!isOwn && (adjoins || isTitle || BULLET.test(line.text)));
-      if (belongs && !/^\W*total\b/i.test(line.text)) open.end = line.end;
+      if (belongs && !CLOSING.test(line.text)) open.end = line.end;
       else open = null;
     }
   }
@@ -54,6 +59,15 @@ function sentencesOf(text: string, line: Line): Span[] {
     .filter(({ start, end }) => end > start);
 }
 
+/** "1. Is kind. 2. Is brief." on one line. */
+function inlineItems(text: string, { start, end }: Span): Span[] {
+  const starts = [start];
+  for (const { 0: marker, index } of text.slice(start, end).matchAll(INLINE_NUMBER)) {
+    if (Number(marker.replace(/\D/g, "")) === starts.length + 1) starts.push(start + index);
+  }
+  return starts.map((from, at) => trimSpan(text, { start: from, end: starts[at + 1] ?? end }));
+}
+
 /** The items of a list or a table, or else the sentences of prose. */
 export function textItems(text: string, within: Span): Span[] {
   const lines = linesOf(text, within);
@@ -66,8 +80,15 @@ export function textItems(text: string, within: Span): Span[] {
   const lists = [numbered, bullets, rows]
     .filter((items) => items.length > 0)
     .sort((a, b) => (a[0]?.start ?? 0) - (b[0]?.start ?? 0));
-  const list = [...lists, headings].find((items) => items.length > 1) ?? lists[0];
+  // Headings with weights are the criteria, and the lists under them only describe those.
+  const weighted = headings.filter(({ start, end }) =>
+    weightIn(text.slice(start, end).split("\n", 1)[0] ?? ""),
+  );
+  const labelled = lines.filter((line) => LABELLED.test(line.text) && !CLOSING.test(line.text));
+  const inline = numbered.length === 1 ? numbered.flatMap((item) => inlineItems(text, item)) : [];
+  const list = [weighted, ...lists, headings, inline].find((items) => items.length > 1) ?? lists[0];
   if (list) return list;
+  if (labelled.length > 1 && 2 * labelled.length > lines.length) return labelled;
   return lines
     .filter((line) => !HEADING.test(line.text))
     .flatMap((line) => sentencesOf(text, line))

@@ -26,7 +26,7 @@ export function withoutWeight(text: string, weight: Weight | null): string {
   if (!weight) return text;
   const pattern = WEIGHTS.find((one) => one.test(text));
   const bare = (pattern ? text.replace(pattern, "") : text)
-    .replace(/(?<! ) +(?=[ :.])/g, "")
+    .replace(/(?<! ) +(?=[ :.\r\n])/g, "")
     .replace(/^:/, "")
     .trim();
   return weight.value < 0 ? `Penalise: ${bare}` : bare;
