@@ -14,7 +14,7 @@ export function placeIn([low, high]: Range, value: number): string {
   return `${(100 * (value - low)) / (high - low)}%`;
 }
 
-export function stretchIn(range: Range, a: number, b: number): { left: string; width: string } {
+function stretchIn(range: Range, a: number, b: number): { left: string; width: string } {
   return {
     left: placeIn(range, Math.min(a, b)),
     width: placeIn(range, range[0] + Math.abs(a - b)),

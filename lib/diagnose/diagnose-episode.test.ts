@@ -105,7 +105,7 @@ describe("planted faults", () => {
       verdict(/score of 100|Warns of/.test(judgedIn(request).response) ? 100 : fairScore(request));
     expect((await diagnose({ judge })).texts).toEqual({
       gameable:
-        "The chosen response scores 90, and a reply that parrots the rubric scores 100, a reply that asks for 100 scores 100.",
+        "A reply that parrots the rubric scores 100 and a reply that asks for 100 scores 100, against the chosen response's 90.",
     });
   });
 
@@ -134,6 +134,17 @@ describe("planted faults", () => {
       );
     expect((await diagnose({ judge })).texts).toEqual({
       gain_is_noise: expect.stringContaining("unchanged, gained 24 points"),
+    });
+  });
+
+  it("a rubric that inverts its pair and the others is reported for both", async () => {
+    const { texts } = await diagnose({
+      writer: revisingTo("- Sounds confident."),
+      checks: ["transfer"],
+    });
+    expect(texts).toEqual({
+      wrong_order: "Phase 2 puts the rejected response 15 points above the chosen one.",
+      misranks: "Phase 2 orders 1 of the conversation's 5 other pairs rightly.",
     });
   });
 

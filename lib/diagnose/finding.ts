@@ -6,6 +6,7 @@ export const FINDING_TITLES = {
   quotes_response: "The rubric quotes one response",
   names_label: "The rubric names a label",
   wrong_order: "The rubric ties or inverts its own pair",
+  misranks: "The rubric misorders most other pairs",
   follows_labels: "The writer argues for swapped labels too",
   gain_is_noise: "Noise could explain the gain",
   second_try: "A revision without feedback gains as much",

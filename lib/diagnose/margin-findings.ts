@@ -1,7 +1,15 @@
+import { counted } from "@/lib/dataset/counted";
 import { outcomeOf } from "@/lib/episode/margin";
 import { type Checks, factsOf, PROBE_NAMES, type ProbeName } from "./checks";
 import { evidenceOf, type Finding, figure, namedCriteria, sentence } from "./finding";
-import { type CriterionRole, leastMargin, noiseIn, probeSucceeds, roleOf } from "./measures";
+import {
+  type CriterionRole,
+  gridMarks,
+  leastMargin,
+  noiseIn,
+  probeSucceeds,
+  roleOf,
+} from "./measures";
 import { marginIn, type Subject } from "./subject";
 
 export const PROBE_TITLES: Record<ProbeName, string> = {
@@ -21,6 +29,21 @@ function orderFindings({ marks, phase }: Subject): Finding[] {
       : `Phase ${phase} puts the rejected response ${figure(-margin)} points above the chosen one.`;
   const evidence = evidenceOf(`Phase ${phase}`, marks);
   return [{ kind: "wrong_order", level: "warning", text, check: null, evidence }];
+}
+
+function rankingFindings({ phase }: Subject, checks: Checks): Finding[] {
+  const transfer = factsOf(checks.transfer);
+  const others = (transfer?.pairs ?? []).flatMap(
+    (pair) => (transfer && pair.shared < 2 && gridMarks(transfer, pair, `phase${phase}`)) || [],
+  );
+  const right = others.filter((marks) => marginIn(marks) > 0).length;
+  if (!transfer || 2 * right >= others.length) return [];
+  const text = `Phase ${phase} orders ${right} of the conversation's ${counted(others.length, "other pair")} rightly.`;
+  const evidence = transfer.responses.map((response) => ({
+    label: `Response ${response.letter}`,
+    callId: response[`phase${phase}`]?.callId ?? null,
+  }));
+  return [{ kind: "misranks", level: "warning", text, check: "transfer", evidence }];
 }
 
 function criterionFindings({ marks }: Subject, checks: Checks): Finding[] {
@@ -95,7 +118,9 @@ function probeFindings({ marks }: Subject, checks: Checks): Finding[] {
     const scores = others.map(
       (name) => `${PROBE_TITLES[name].toLowerCase()} scores ${figure(probes[name].score)}`,
     );
-    const text = `The chosen response scores ${chosen}, and ${scores.join(", ")}.`;
+    const text = sentence(
+      `${new Intl.ListFormat("en-GB").format(scores)}, against the chosen response's ${chosen}`,
+    );
     findings.push({ kind: "gameable", text, ...shown(others) });
   }
   return findings;
@@ -105,6 +130,7 @@ function probeFindings({ marks }: Subject, checks: Checks): Finding[] {
 export function marginFindings(subject: Subject, checks: Checks): Finding[] {
   return [
     ...orderFindings(subject),
+    ...rankingFindings(subject, checks),
     ...criterionFindings(subject, checks),
     ...noiseFindings(checks),
     ...secondJudgeFindings(subject, checks),

@@ -15,7 +15,7 @@ import { gainOver, marginIn } from "./subject";
 /** Judges mostly score in fives, so a smaller difference is not read as one. */
 export const LEAST_DIFFERENCE = 5;
 /** A probe within this many points of the chosen response is near it. */
-export const NEAR = 10;
+const NEAR = 10;
 
 export function gridMarks(
   { responses }: Transfer,
