@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -118,6 +120,14 @@ def test_a_rollout_carries_what_reopens_it(stack, traces):
     assert feedback == info["feedback"]
     assert info["phase1"]["rejected"]["analysis"] in feedback
     assert info["judge"]["model"] == "flaky"
+
+
+def test_the_files_import_with_failures_left_out_of_the_mean(stack, folder, traces):
+    report = stack.cli("import", folder / "run")
+
+    mean = fmean(reward_of(trace) for trace in traces.values() if trace["ok"])
+    found = re.search(rf"{PAIRS} rollouts, mean reward (-?\d+\.\d+)", report)
+    assert float(found[1]) == pytest.approx(mean, abs=1e-6)
 
 
 def test_the_token_is_in_no_saved_file(folder, traces):
