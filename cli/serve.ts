@@ -6,6 +6,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { dataFolder } from "@/lib/data-folder";
+import { installRecordedEvolution } from "@/lib/evolve/recorded-evolution";
 import { messageOf, UserError } from "@/lib/result";
 import { type Access, guard, isLoopback } from "@/lib/server/guard";
 import { appStore } from "@/lib/store/app-store";
@@ -68,6 +69,7 @@ async function loadWebApp(
 async function serve(flags: Flags): Promise<void> {
   // A damaged store or a bad variable is better reported here than on every screen.
   currentSettings(appStore());
+  installRecordedEvolution(appStore());
   if (flags.readOnly) makeReadOnly(appStore());
   const access = accessFor(flags);
   // A large upload may take longer than Node's five minutes.

@@ -53,7 +53,7 @@ test("the writer keeps the one proposal that the judge responds to", async () =>
   expect(SAMPLE_SET.splits.train.filter(({ chosen }) => seen.includes(chosen))).toEqual([]);
 });
 
-test("against pure noise, about one evolution in twenty keeps anything", async () => {
+test("against pure noise, hardly an evolution keeps anything", async () => {
   const all: Step[][] = [];
   for (let seed = 0; seed < 20; seed++) {
     const world = hiddenPreference({ strength: 0, seed });
@@ -63,7 +63,7 @@ test("against pure noise, about one evolution in twenty keeps anything", async (
     all.filter((steps) => steps.some(holds)).length;
   expect(having(({ gain }) => (gain?.mean ?? 0) > 0)).toBeGreaterThan(10);
   expect(having(({ outcome }) => outcome === "kept")).toBeLessThanOrEqual(2);
-}, 60_000);
+});
 
 describe("a bad proposal is discarded and the loop goes on", () => {
   const quoted = DATA.reflection[0]?.pairs[0]?.chosen;

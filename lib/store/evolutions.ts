@@ -23,11 +23,6 @@ export function listEvolutions(store: Store): Evolution[] {
   return parsed(store, "SELECT evolution AS json FROM evolutions ORDER BY key DESC");
 }
 
-/** True even after every evolution has been deleted. */
-export function hasHeldEvolutions(store: Store): boolean {
-  return store.get("SELECT 1 FROM sqlite_sequence WHERE name = 'evolutions'") !== undefined;
-}
-
 export function requireEvolution(store: Store, id: string): Evolution {
   const sql = "SELECT evolution AS json FROM evolutions WHERE id = ?";
   return required(parsed<Evolution>(store, sql, id)[0]);

@@ -1,0 +1,55 @@
+import type { Evolution, TrainPlaces } from "@/lib/evolve/evolution";
+import type { Step } from "@/lib/evolve/step";
+import type { Call } from "@/lib/model/chat-model";
+import { getCall } from "./calls";
+import type { Store } from "./database";
+import {
+  appendStep,
+  insertEvolution,
+  requireEvolution,
+  stepsOf,
+  trainPlacesOf,
+} from "./evolutions";
+import { archiveRun, type RunArchive, saveFinishedRun } from "./run-archive";
+
+/** An evolution with everything behind its numbers, as plain JSON. */
+export type EvolutionArchive = {
+  evolution: Evolution;
+  places: TrainPlaces;
+  steps: Step[];
+  runs: RunArchive[];
+  calls: Call[];
+};
+
+export function archiveEvolution(store: Store, id: string): EvolutionArchive {
+  const evolution = requireEvolution(store, id);
+  const steps = stepsOf(store, id);
+  const { starting = [], evolved = [] } = evolution.heldOut?.policy ?? {};
+  const trials = steps.flatMap(({ batch, incumbent, candidate }) => [batch, incumbent, candidate]);
+  const callIds = new Set([
+    ...steps.map(({ proposalCallId }) => proposalCallId),
+    ...[...trials, starting, evolved]
+      .flat()
+      .flatMap(({ calls }) => calls.map((call) => call.callId)),
+  ]);
+  return {
+    evolution,
+    places: trainPlacesOf(store, id),
+    steps,
+    runs: evolution.runs.map(({ runId }) => archiveRun(store, runId)),
+    calls: [...callIds].flatMap((callId) => (callId && getCall(store, callId)) || []),
+  };
+}
+
+/** Its calls are there to be shown, and never answer a request. */
+export function saveArchivedEvolution(store: Store, archive: EvolutionArchive): void {
+  store.transaction(() => {
+    insertEvolution(store, archive.evolution, archive.places);
+    for (const step of archive.steps) appendStep(store, archive.evolution.id, step);
+    for (const run of archive.runs) saveFinishedRun(store, run);
+    for (const call of archive.calls) {
+      const sql = "INSERT OR IGNORE INTO calls (id, key, usable, call) VALUES (?, '', 0, ?)";
+      store.run(sql, call.id, JSON.stringify(call));
+    }
+  });
+}

@@ -1,0 +1,21 @@
+// Ships a finished evolution of the sample set, from the data folder, as samples/evolution.json.gz:
+//   npx tsx scripts/record-evolution.ts EVOLUTION "the command that made it"
+import { writeRecording } from "@/lib/recording/recording-file";
+import { appStore } from "@/lib/store/app-store";
+import { archiveEvolution, type EvolutionArchive } from "@/lib/store/evolution-archive";
+
+const [id, command] = process.argv.slice(2);
+if (!id || !command) throw new Error("Name the evolution, and the command that made it.");
+
+const { evolution, runs, ...rest } = archiveEvolution(appStore(), id);
+if (evolution.status !== "finished") throw new Error(`Evolution ${id} has not finished.`);
+
+const recording: EvolutionArchive = {
+  ...rest,
+  evolution: { ...evolution, id: "recorded", recordedWith: command },
+  runs: runs.map(({ run, ...records }) => ({
+    run: { ...run, origin: { kind: "recording", note: command } },
+    ...records,
+  })),
+};
+writeRecording("evolution", recording);
