@@ -50,8 +50,14 @@ function storePairs(home: string): void {
 const rate = ({ calls, seconds }: Measurement): number => calls / seconds;
 
 function printRow(name: string, measured: Measurement): void {
-  const { calls, seconds, megabytes } = measured;
-  const cells = [calls, seconds.toFixed(1), Math.round(rate(measured)), Math.round(megabytes)];
+  const { calls, seconds, cpuMs, megabytes } = measured;
+  const cells = [
+    calls,
+    seconds.toFixed(1),
+    Math.round(rate(measured)),
+    Math.round(megabytes),
+    (cpuMs / calls).toFixed(2),
+  ];
   console.log(name.padEnd(22) + cells.map((cell) => String(cell).padStart(9)).join(""));
 }
 
@@ -73,7 +79,7 @@ try {
   storePairs(home);
 
   console.log(`${LATENCY_MS} ms latency, concurrency ${CONCURRENCY}`);
-  console.log(`${"".padEnd(22)}    calls  seconds  calls/s  peak MB`);
+  console.log(`${"".padEnd(22)}    calls  seconds  calls/s  peak MB  CPU ms per call`);
   await measure("node:http", "bare-client.ts", "http", baseUrl);
   const bare = await measure("openai client", "bare-client.ts", "openai", baseUrl);
   const ours = await measure(`a run of ${PAIRS} pairs`, "our-run.ts", String(PAIRS));

@@ -6,7 +6,7 @@ import { CALLS, CONCURRENCY, printMeasurement, prose } from "./workload";
 
 const [client, baseURL] = process.argv.slice(2);
 const body = { model: "judge", messages: [{ role: "user" as const, content: prose(2400) }] };
-const openai = new OpenAI({ baseURL, apiKey: "unused", maxRetries: 0 });
+const openai = new OpenAI({ baseURL, apiKey: "unused" });
 const agent = new Agent({ keepAlive: true });
 
 function call(): Promise<unknown> {

@@ -9,7 +9,7 @@ export const PAIRS = 6 * CONVERSATIONS;
 export const CALLS = 27 * CONVERSATIONS;
 
 /** What each client prints. The time runs from its first step to its last, without start-up. */
-export type Measurement = { calls: number; seconds: number; megabytes: number };
+export type Measurement = { calls: number; seconds: number; cpuMs: number; megabytes: number };
 
 const random = seededRandom(1);
 
@@ -20,9 +20,11 @@ export function prose(characters: number): string {
 }
 
 export async function printMeasurement(work: () => Promise<number>): Promise<void> {
-  const start = performance.now();
+  const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
   const calls = await work();
   const seconds = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(cpuBefore);
+  const cpuMs = (user + system) / 1000;
   const megabytes = process.resourceUsage().maxRSS / 1024;
-  console.log(JSON.stringify({ calls, seconds, megabytes } satisfies Measurement));
+  console.log(JSON.stringify({ calls, seconds, cpuMs, megabytes } satisfies Measurement));
 }

@@ -27,13 +27,14 @@ export class CallGate {
 
   private waiting: Waiter[] = [];
   private inFlight = 0;
+  private finished = 0;
   private calls = 0;
   private tokens = 0;
   private isClosed = false;
 
   constructor(
     private readonly limits: Pick<RunLimits, "maxConcurrent" | "maxCalls" | "maxTokens">,
-    private readonly onFatal: () => void,
+    private readonly hooks: { onFatal(): void; saveCalls(): void },
   ) {}
 
   /** How many more calls it would take at once. Nothing while any call is held back. */
@@ -65,8 +66,7 @@ export class CallGate {
         return call;
       } finally {
         lane.inFlight--;
-        this.inFlight--;
-        this.admitWaiting();
+        if (this.finished++ === 0) setImmediate(() => this.freeFinished());
       }
     };
     return { identity: model.identity, complete };
@@ -82,6 +82,14 @@ export class CallGate {
       this.waiting.push({ lane, admit });
       this.admitWaiting();
     });
+  }
+
+  /** A slot is freed only once its call is saved, so a kill repeats no more than were in flight. */
+  private freeFinished(): void {
+    this.hooks.saveCalls();
+    this.inFlight -= this.finished;
+    this.finished = 0;
+    this.admitWaiting();
   }
 
   private reachedCap(): string | null {
@@ -123,7 +131,7 @@ export class CallGate {
       }
     } else if (FATAL.includes(outcome.kind)) {
       this.close(outcome.message);
-      this.onFatal();
+      this.hooks.onFatal();
     } else if (outcome.kind !== "cancelled" && outcome.kind !== "too_long") {
       if (++lane.streak < HOPELESS_STREAK + lane.inFlight) return;
       this.stopReason ??= `${lane.streak} calls in a row failed. ${outcome.message}`;

@@ -5,7 +5,6 @@ import type { Store } from "@/lib/store/database";
 import { conversationPairs } from "@/lib/store/pairs";
 import { requirePair } from "@/lib/store/require-pair";
 import { runObservations } from "@/lib/store/rollouts";
-import { chargedCallLog } from "@/lib/store/run-owner";
 import { changeHeading, requireRun, requireRunState, runPairIds } from "@/lib/store/runs";
 import { CallGate } from "./call-gate";
 import { choosePairs } from "./choose-pairs";
@@ -47,8 +46,7 @@ async function scoreAll(
   { keeper, gate, signal }: Execution,
 ): Promise<void> {
   const method = valueOrThrow(readyMethod(run.spec.method, run.spec.options));
-  const log = chargedCallLog(store, run.id);
-  const connected = await connectRun(run, method, { log, gate, signal });
+  const connected = await connectRun(run, method, { log: keeper.log, gate, signal });
   for (const role of rolesOf(method, run.spec)) {
     const [before, now] = [run.models[role], connected.models[role]];
     if (before === undefined || before === now) continue;
@@ -65,8 +63,16 @@ async function scoreAll(
   const { rolloutsPerExample } = run.spec;
   const done = new Set(runObservations(store, run.id).map((row) => `${row.pairId}/${row.rollout}`));
   keeper.beginScoring(done.size, ids.length * rolloutsPerExample);
+  // A signal for each rollout, because adding a listener takes a pass over those already there.
+  const open = new Set<AbortController>();
+  signal.addEventListener("abort", () => {
+    for (const controller of open) controller.abort();
+  });
   await workThrough(jobsOf(store, ids, rolloutsPerExample, done), gate, async (job) => {
-    const record = await scoreRollout(job, scoring);
+    const controller = new AbortController();
+    open.add(controller);
+    const record = await scoreRollout(job, { ...scoring, signal: controller.signal });
+    open.delete(controller);
     if (record) keeper.add(record);
   });
 }
@@ -87,15 +93,19 @@ export async function executeRun(
 ): Promise<Run> {
   const run = requireRunState(store, id);
   const calls = new AbortController();
-  const gate = new CallGate({ ...run.limits, maxConcurrent: concurrencyOf(run) }, () =>
-    calls.abort(),
+  const gate = new CallGate(
+    { ...run.limits, maxConcurrent: concurrencyOf(run) },
+    {
+      onFatal: () => calls.abort(),
+      saveCalls: () => keeper.saveCalls(),
+    },
   );
   const ended = new Promise((resolve) => calls.signal.addEventListener("abort", resolve));
   const onEnd = (): void => {
     gate.close("The run ended.");
     calls.abort();
   };
-  const keeper = new RunKeeper(store, run, { onEnd, onProgress });
+  const keeper: RunKeeper = new RunKeeper(store, run, { onEnd, onProgress });
   const cancel = (): void => keeper.end("cancelled", null);
   signal?.addEventListener("abort", cancel);
   if (signal?.aborted) cancel();

@@ -1,6 +1,7 @@
 import { messageOf } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
 import { saveRollouts } from "@/lib/store/rollouts";
+import { type RunCallLog, runCallLog } from "@/lib/store/run-call-log";
 import { beat, type Claim, claimRun, releaseRun } from "@/lib/store/run-owner";
 import type { RolloutRecord } from "./rollout";
 import type { RunProgress, RunStatus } from "./run";
@@ -20,6 +21,8 @@ export class RunKeeper {
   /** Why the run was taken from this keeper, if it was. */
   ending: { status: RunStatus; message: string | null } | null = null;
 
+  readonly log: RunCallLog;
+
   private readonly claim: Claim;
   private readonly timer: NodeJS.Timeout;
   private unsaved: RolloutRecord[] = [];
@@ -32,6 +35,7 @@ export class RunKeeper {
     private readonly run: { id: string; progress: RunProgress },
     private readonly hooks: { onEnd(): void; onProgress?(progress: LiveProgress): void },
   ) {
+    this.log = runCallLog(store, run.id);
     this.claim = claimRun(store, run.id);
     this.timer = setInterval(() => this.tick(), BEAT_MS);
     this.tick();
@@ -54,6 +58,14 @@ export class RunKeeper {
 
   get isComplete(): boolean {
     return this.stage === "scoring" && this.counts.done === this.counts.total;
+  }
+
+  saveCalls(): void {
+    try {
+      this.log.save();
+    } catch (error) {
+      this.end("stopped", messageOf(error));
+    }
   }
 
   noteWait({ reason, delayMs }: { reason: string; delayMs: number }): void {
@@ -85,6 +97,7 @@ export class RunKeeper {
   }
 
   private save(progress: RunProgress): ReturnType<typeof beat> {
+    this.log.save();
     const standing = this.store.transaction(() => {
       const heard = beat(this.store, this.claim, progress);
       if (heard !== "lost") saveRollouts(this.store, this.run.id, this.unsaved);

@@ -1,8 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { CallLog } from "@/lib/model/call-log";
-import { costOf, wasCancelled } from "@/lib/run/cost";
 import type { RunProgress, RunStatus } from "@/lib/run/run";
-import { storedCallLog } from "./calls";
 import type { Store } from "./database";
 import { RUN_KEY } from "./rollouts";
 import { currentSummary } from "./runs";
@@ -53,25 +50,4 @@ export function releaseRun(store: Store, { runId, owner }: Claim, status: RunSta
 export function cancelRun(store: Store, runId: string): void {
   const sql = `UPDATE run_states SET status = 'cancelled' WHERE run = ${RUN_KEY} AND status = 'running'`;
   store.run(sql, runId);
-}
-
-/** The call log, with each call charged to the run as it is saved, so a kill loses no count. */
-export function chargedCallLog(store: Store, runId: string): CallLog {
-  const log = storedCallLog(store);
-  return {
-    findUsable: log.findUsable,
-    append(key, call, usable) {
-      const { inputTokens, outputTokens, costUsd } = costOf(call);
-      store.transaction(() => {
-        log.append(key, call, usable);
-        if (wasCancelled(call)) return;
-        store.run(
-          `UPDATE run_states SET calls = calls + 1, input_tokens = input_tokens + ?2,
-             output_tokens = output_tokens + ?3, cost_usd = coalesce(cost_usd + ?4, cost_usd, ?4)
-           WHERE run = ${RUN_KEY}`,
-          ...[runId, inputTokens, outputTokens, costUsd],
-        );
-      });
-    },
-  };
 }
