@@ -73,6 +73,23 @@ test("after kill -9, --resume repeats only the calls in flight and gives the sam
   expect(numbers(home)).toEqual(numbers(whole));
 });
 
+test("SIGTERM keeps what finished, and says how to go on", async () => {
+  const endpoint = await runEndpoint();
+  const home = temporaryFolder();
+  const args = [...SAMPLE, "-b", endpoint.baseUrl, "--method", "no_rubric", "-c", "1", "-o", home];
+  const { child, ended } = evaluate(home, args);
+  endpoint.script = (request) => {
+    if (request.index < 3) return byPrompt(request);
+    child.kill("SIGTERM");
+    return { delayMs: 60_000 };
+  };
+  expect(await ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/cancelled.*--resume/),
+  });
+  expect(rowsIn(home).map((row) => row.example_id)).toEqual([0, 1]);
+});
+
 test("a run with no score fails, and still writes its files", async () => {
   const endpoint = await runEndpoint(() => "I would rather not.");
   const home = temporaryFolder();

@@ -14,6 +14,7 @@ import type { Store } from "@/lib/store/database";
 import { runObservations } from "@/lib/store/rollouts";
 import { requireRunState } from "@/lib/store/runs";
 import { savedSettings } from "@/lib/store/settings";
+import { cancelSignal } from "./cancel-signal";
 import { type Configurable, withConfigFiles } from "./config-files";
 import { watchEmbeddedModel } from "./embedded-progress";
 import { jsonObject, positiveInteger, resolveModelFlags, withModelFlags } from "./model-flags";
@@ -115,11 +116,9 @@ async function evaluate(typed: Flags): Promise<void> {
   if (earlier) reopenRun(store, earlier, limits);
   const id = earlier ?? startRun(store, spec, { kind: "command" }, limits);
 
-  const cancel = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => cancel.abort());
   const stopWatching = watchEmbeddedModel();
   const onProgress = progressPrinter(() => requireRunState(store, id).spent);
-  const run = await executeRun(store, id, { signal: cancel.signal, onProgress });
+  const run = await executeRun(store, id, { signal: cancelSignal(), onProgress });
   stopWatching();
 
   if (flags.outputDir) await writeRunFolder(flags.outputDir, run, exportedRollouts(store, run));

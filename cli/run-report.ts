@@ -26,8 +26,9 @@ function costInWords({ calls, inputTokens, outputTokens, costUsd }: Cost): strin
 export function estimateInWords(spec: RunSpec, estimate: RunEstimate): string {
   const { pairs, conversations, calls, inputTokens, outputTokens, inapplicable } = estimate;
   const tokens = Number((inputTokens + outputTokens).toPrecision(2));
+  const cost = `about ${counted(calls, "call")} and ${counted(tokens, "token")}, less what is reused`;
   return [
-    `${spec.method} on ${counted(pairs, "pair")} in ${counted(conversations, "conversation")} of ${spec.dataset.name}: about ${counted(calls, "call")} and ${counted(tokens, "token")}, less what is reused.`,
+    `${spec.method} on ${counted(pairs, "pair")} in ${counted(conversations, "conversation")} of ${spec.dataset.name}: ${calls > 0 ? cost : "no calls"}.`,
     ...(spec.diagnose
       ? [`Diagnosis makes up to ${counted(estimate.diagnosisCalls, "call")} of them.`]
       : []),
@@ -38,10 +39,11 @@ export function estimateInWords(spec: RunSpec, estimate: RunEstimate): string {
   ].join("\n");
 }
 
-/** Writes a line to standard error now and then, and at once when a wait begins. */
+/** Writes a line to standard error now and then, if there is news, and at once when a wait begins. */
 export function progressPrinter(spent: () => Cost): (progress: LiveProgress) => void {
   let shownAt = Date.now();
   let waitShownAt = 0;
+  let shown = "";
   return ({ stage, done, total, remainingMs, message }) => {
     const now = Date.now();
     if (message && now - waitShownAt >= PROGRESS_EVERY_MS) {
@@ -53,7 +55,9 @@ export function progressPrinter(spent: () => Cost): (progress: LiveProgress) => 
     const seconds = Math.ceil((remainingMs ?? 0) / 1000);
     const time = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
     const doing = stage === "scoring" ? `${done} of ${total} rollouts` : "Choosing pairs";
-    console.error(`${doing}, ${costInWords(spent())}${seconds ? `, about ${time} left` : ""}`);
+    const line = `${doing}, ${costInWords(spent())}`;
+    if (line !== shown) console.error(seconds ? `${line}, about ${time} left` : line);
+    shown = line;
   };
 }
 

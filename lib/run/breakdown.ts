@@ -92,7 +92,7 @@ export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdow
   const fallbacks = rows.flatMap((row) => row.fallbacks);
   return {
     metrics: metricNames.map((name) => {
-      const isShare = name.endsWith("binary_reward") || name === "rubric_xml_format_score";
+      const isShare = name.endsWith("binary_reward");
       const values = observe(rows, (row) => row.metrics[name]);
       return { name, estimate: (isShare ? clusteredProportion : clusteredMean)(values) };
     }),

@@ -83,7 +83,7 @@ test("a run outlives its tab, and is cancelled, resumed and retried", async ({
   await expect(page.getByText(/partial run, with 2\d of 40 rollouts done/)).toBeVisible();
   [allowed, isBroken] = [Infinity, false];
   await page.getByRole("button", { name: "Resume" }).click();
-  await expect(page.getByText("Finished")).toBeVisible();
+  await expect(page.getByText("Finished", { exact: true })).toBeVisible();
   await expect(tile(page, "Unscored")).toHaveText("1");
 
   const before = endpoint.requests.length;
