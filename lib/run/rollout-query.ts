@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { RolloutRow } from "./rollout";
 
-export const RESULTS = ["win", "tie", "loss", "rubric_missing", "unscored"] as const;
+const RESULTS = ["win", "tie", "loss", "rubric_missing", "unscored"] as const;
 
 /** As a run's URL has it. People edit URLs, so what makes no sense is dropped. */
 export const rolloutQuerySchema = z.object({

@@ -6,10 +6,6 @@ import type { Store } from "@/lib/store/database";
 import { insertRun, listRunStates } from "@/lib/store/runs";
 import { DEFAULT_LIMITS, type RunLimits, type RunOrigin, type RunSpec } from "./run";
 
-export function newRunId(): string {
-  return randomBytes(4).toString("hex");
-}
-
 /** As the store gives it back: plain JSON, with the method's defaults filled in. */
 function storedForm(spec: RunSpec): RunSpec {
   const { options } = valueOrThrow(readyMethod(spec.method, spec.options));
@@ -24,12 +20,9 @@ export function startRun(
   limits: RunLimits = DEFAULT_LIMITS,
 ): string {
   const { sees } = valueOrThrow(readyMethod(spec.method, spec.options));
-  const id = newRunId();
-  const unknown = { models: {}, selection: null };
-  insertRun(store, {
-    ...{ id, spec: storedForm(spec), sees, limits, origin, createdAt: Date.now() },
-    ...unknown,
-  });
+  const id = randomBytes(4).toString("hex");
+  const heading = { id, spec: storedForm(spec), sees, limits, origin, createdAt: Date.now() };
+  insertRun(store, { ...heading, models: {}, selection: null });
   return id;
 }
 

@@ -1,5 +1,6 @@
 import { UserError } from "@/lib/result";
 import { type Cost, NO_COST } from "@/lib/run/cost";
+import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
 import { type RunSummary, summarise } from "@/lib/run/summary";
 import type { Store } from "./database";
@@ -43,13 +44,13 @@ function stateOf(row: Row): RunState {
   };
 }
 
-export function currentSummary(store: Store, id: string): RunSummary {
-  return summarise(runObservations(store, id), neededCost(store, id));
+export function currentSummary(store: Store, id: string, rows = runObservations(store, id)): RunSummary {
+  return summarise(rows, neededCost(store, id));
 }
 
-function runOf(store: Store, row: Row): Run {
+function runOf(store: Store, row: Row, rows?: RolloutRow[]): Run {
   const state = stateOf(row);
-  const summary = row.summary ? JSON.parse(row.summary) : currentSummary(store, state.id);
+  const summary = row.summary ? JSON.parse(row.summary) : currentSummary(store, state.id, rows);
   return { ...state, summary };
 }
 
@@ -59,8 +60,9 @@ function requireRow(store: Store, id: string): Row {
   return row;
 }
 
-export function requireRun(store: Store, id: string): Run {
-  return runOf(store, requireRow(store, id));
+/** A caller that has the run's `rows` already spares a second pass over them. */
+export function requireRun(store: Store, id: string, rows?: RolloutRow[]): Run {
+  return runOf(store, requireRow(store, id), rows);
 }
 
 export function requireRunState(store: Store, id: string): RunState {

@@ -8,8 +8,8 @@ import { runObservations } from "@/lib/store/rollouts";
 import { requireRun } from "@/lib/store/runs";
 
 export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
-  const run = requireRun(appStore(), id);
   const rows = runObservations(appStore(), id);
+  const run = requireRun(appStore(), id, rows);
   const breakdown = breakdownOf(rows, Object.keys(run.summary.metrics));
   return {
     run,
