@@ -3,7 +3,9 @@ import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Table } from "@/components/ui/table";
 import { METRIC_MEANINGS } from "@/lib/episode/metrics";
+import { METHOD_METRIC_MEANINGS } from "@/lib/methods/description";
 import { EpisodeDiagram } from "./episode-diagram";
+import { MethodEntries } from "./method-entries";
 
 const REWARDS = {
   rupo_pointwise_advantage:
@@ -65,6 +67,8 @@ export function HowItWorks(): ReactNode {
           </li>
         </ul>
       </Card>
+      <MethodEntries />
+      <Glossary title="Metrics of the other methods" term="Name" entries={METHOD_METRIC_MEANINGS} />
     </Page>
   );
 }

@@ -1,5 +1,134 @@
-import type { ReactNode } from "react";
+import { keepPreviousData, useMutation, useQueryClient } from "@tanstack/react-query";
+import { Play, Square } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import type { GET } from "@/app/internal/methods/trials/route";
+import { cancelMethods, openTrial, tryMethods } from "@/app/method-actions";
+import { unwrap } from "@/components/data/fetch-json";
+import { useRoute } from "@/components/data/use-route";
+import { useSettings } from "@/components/data/use-settings";
+import { useWorkbench } from "@/components/playground/workbench-context";
+import { EmbeddedProgress } from "@/components/settings/embedded-progress";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { formatCount } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { Empty, Loaded } from "@/components/ui/states";
+import type { Result } from "@/lib/result";
+import type { OptionChanges } from "@/lib/trials/trial";
+import { MethodChart } from "./method-chart";
+import { MethodDetail } from "./method-detail";
+
+const PATH = "/internal/methods/trials";
+
+/** The first method that is tried may have to fetch the embedded model. */
+function ModelProgress(): ReactNode {
+  const status = useSettings({ watch: true }).data?.embedded.status;
+  const preparing = status?.state === "downloading" || status?.state === "converting";
+  return preparing && <EmbeddedProgress status={status} />;
+}
 
 export function MethodsPanel(): ReactNode {
-  return null;
+  const pairId = useWorkbench().pair.id;
+  const client = useQueryClient();
+  const selected = useSearchParams().get("method");
+  const [changes, setChanges] = useState<OptionChanges>({});
+  const query = useRoute<typeof GET>(
+    PATH,
+    { pairId, changes },
+    {
+      placeholderData: keepPreviousData,
+      staleTime: 0,
+      refetchInterval: ({ state }) => (state.data?.pending.length ? 500 : false),
+    },
+  );
+  const action = useMutation({
+    mutationFn: (act: () => Promise<Result<void>>) => unwrap(act()),
+    onSettled: () =>
+      Promise.all(
+        [PATH, "/internal/playground/bench"].map((path) =>
+          client.invalidateQueries({ queryKey: [path] }),
+        ),
+      ),
+  });
+  const start = (method: string | null): void =>
+    action.mutate(() => tryMethods({ pairId, method, changes }));
+
+  return (
+    <Loaded query={query}>
+      {({ plans, dueCalls, pending, total, waiting, problem }) => {
+        const running = pending.length > 0;
+        const due = plans.filter((each) => each.due).length;
+        const plan = plans.find(({ description }) => description.name === selected);
+        const failure = action.error?.message ?? query.error?.message ?? problem;
+        return (
+          <div className="grid items-start gap-2.5 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+            <Card flush title="Methods on this pair">
+              <div className="flex flex-col gap-2 border-b p-3">
+                <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+                  {running ? (
+                    <Button
+                      icon={Square}
+                      onClick={() => action.mutate(() => cancelMethods({ pairId }))}
+                    >
+                      Cancel
+                    </Button>
+                  ) : (
+                    <Button
+                      variant="primary"
+                      icon={Play}
+                      disabled={due === 0}
+                      busy={action.isPending}
+                      onClick={() => start(null)}
+                    >
+                      Try all methods on this pair
+                    </Button>
+                  )}
+                  <p role="status" className="text-xs text-muted">
+                    {running
+                      ? (waiting ?? `${total - pending.length} of ${total} done`)
+                      : due > 0
+                        ? `${formatCount(due, "method")} to try, in up to about ${formatCount(dueCalls, "call")}`
+                        : "Every method that can run here has a result."}
+                  </p>
+                </div>
+                {running && (
+                  <Progress label="Methods tried" done={total - pending.length} total={total} />
+                )}
+                {running && <ModelProgress />}
+                {failure && <Notice tone="bad">{failure}</Notice>}
+              </div>
+              <MethodChart plans={plans} pending={pending} selected={selected} />
+            </Card>
+            {plan ? (
+              <MethodDetail
+                key={selected}
+                plan={plan}
+                pending={pending.includes(plan.description.name)}
+                locked={running || action.isPending}
+                onChange={(option, value) =>
+                  setChanges((old) => ({
+                    ...old,
+                    [plan.description.name]: { ...old[plan.description.name], [option]: value },
+                  }))
+                }
+                onTry={() => start(plan.description.name)}
+                onOpen={() =>
+                  action.mutate(() => openTrial({ pairId, method: plan.description.name }))
+                }
+              />
+            ) : (
+              <Card title="A method’s work">
+                <Empty title="Pick a method">
+                  Try it alone, change its options, and see its criteria, verdicts and arithmetic.
+                  One pair is an anecdote: a run over a whole split says which method is better.
+                </Empty>
+              </Card>
+            )}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
 }

@@ -12,13 +12,6 @@ export async function connectPanel(
   log: CallLog,
   options?: ConnectOptions,
 ): Promise<Result<Judge[]>> {
-  if (furtherJudges.includes(settings.judge.model)) {
-    // Its calls would be reused, and it would agree with itself.
-    return {
-      ok: false,
-      error: `${settings.judge.model} is the judge already. Name only further models in judge_models.`,
-    };
-  }
   const panel: Judge[] = [];
   for (const model of furtherJudges) {
     const judge = await connectJudge(

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { PairScores } from "@/lib/dataset/pair";
 import { marginOf, outcomeOf, tidy } from "@/lib/episode/margin";
+import type { OptionField } from "./description";
 import type { Method, MethodSpec, Rollout } from "./method";
 import type { Evidence, MethodCause, MethodResult } from "./method-result";
 
@@ -38,6 +39,11 @@ function problemOf(issue: z.core.$ZodIssue, name: string, known: string[]): stri
   return `The method ${name} has no option ${issue.keys.join(", ")}. ${offer}`;
 }
 
+function fieldOf(name: string, schema: z.core.$ZodType): OptionField {
+  const { description = "", type, enum: choices } = z.toJSONSchema(schema);
+  return { name, meaning: description, type: String(type), choices: choices?.map(String) };
+}
+
 export function defineMethod<Shape extends z.ZodRawShape>(
   spec: MethodSpec<Shape> & {
     score(rollout: Rollout, options: z.output<z.ZodObject<Shape>>): Promise<MethodResult>;
@@ -45,10 +51,8 @@ export function defineMethod<Shape extends z.ZodRawShape>(
 ): Method {
   const { name, label, summary, sees, paper = null, needs = null } = spec;
   const shape = spec.options ?? ({} as Shape);
-  const meanings = Object.entries(shape).map(([option, schema]) => [
-    option,
-    z.globalRegistry.get(schema)?.description ?? "",
-  ]);
+  const fields = Object.entries(shape).map(([option, schema]) => fieldOf(option, schema));
+  const meanings = fields.map((field) => [field.name, field.meaning]);
   const description = {
     name,
     label,
@@ -84,5 +88,5 @@ export function defineMethod<Shape extends z.ZodRawShape>(
       },
     };
   };
-  return { description, withOptions };
+  return { description, fields, family: spec.family ?? name, withOptions };
 }

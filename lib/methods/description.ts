@@ -42,6 +42,14 @@ export type MethodDescription = {
   options: Record<string, string>;
 };
 
+export type OptionField = {
+  name: string;
+  meaning: string;
+  type: string;
+  /** Where the value is one of a few words. */
+  choices?: string[];
+};
+
 /** What every method but `two_phase` exports. */
 export const METHOD_METRIC_MEANINGS = {
   chosen_score: "The chosen response's score, 0–1.",

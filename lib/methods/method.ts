@@ -5,7 +5,7 @@ import type { RewardRule } from "@/lib/episode/score-episode";
 import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
 import type { Result } from "@/lib/result";
 import type { Role } from "@/lib/settings/model-choice";
-import type { MethodDescription, Sight } from "./description";
+import type { MethodDescription, OptionField, Sight } from "./description";
 import type { MethodResult } from "./method-result";
 
 /** Everything that one rollout of one pair is scored from. */
@@ -28,6 +28,8 @@ export type Rollout = JudgeOptions & {
 export type ConversationSize = {
   responses: number;
   pairs: number;
+  /** The responses in the whole conversation, where only some of them are to be scored. */
+  allResponses?: number;
   baselineModelName: string | null;
 };
 
@@ -51,6 +53,10 @@ export type ReadyMethod = {
 
 export type Method = {
   description: MethodDescription;
+  /** The options as a form shows them. */
+  fields: OptionField[];
+  /** Methods of one family make nearly the same calls, so together they cost what one does. */
+  family: string;
   /** Names an unknown option or a bad value. */
   withOptions(options: Record<string, unknown>): Result<ReadyMethod>;
 };
@@ -62,6 +68,7 @@ export type MethodSpec<Shape extends z.ZodRawShape, Options = z.output<z.ZodObje
 > & {
   paper?: MethodDescription["paper"];
   needs?: string;
+  family?: string;
   options?: Shape;
   /** Where an option changes what it sees. */
   seesWith?(options: Options): Sight;

@@ -9,6 +9,7 @@ export const twoPhase = defineMethod({
   label: "Two phases",
   summary: "The writer drafts a rubric, reads how it did on this pair, and revises it.",
   sees: "feedback",
+  family: "episode",
   estimate: ({ responses, pairs, baselineModelName }) => ({
     writer: 1 + pairs,
     judge: responses + 2 * pairs + (baselineModelName === null ? responses : 0),

@@ -1,3 +1,6 @@
+import conversations from "../../samples/conversations.json" with { type: "json" };
+import { workedExample } from "./worked-example";
+
 /** The text between a prompt's `<name>` tags. */
 export function partOf(prompt: string, name: string): string {
   return prompt.match(new RegExp(`<${name}>\\n([\\s\\S]*?)\\n</${name}>`))?.[1] ?? "";
@@ -59,4 +62,15 @@ export function soundReplies(
     winner: (prompt) => `Winner: Response ${isGood(partOf(prompt, "response_a")) ? "A" : "B"}`,
     arrow: (prompt) => JSON.stringify({ criteria_met_1: good(prompt), criteria_met_2: true }),
   };
+}
+
+/** An endpoint's script for every method, on the sample set. */
+export function everyMethod(request: { messages: { content: string }[] }): string {
+  const prompt = request.messages[0]?.content ?? "";
+  const ask = askOf(prompt);
+  const isGood = (response: string): boolean =>
+    conversations.test
+      .concat(conversations.train)
+      .some(({ responses }) => responses[0] === response);
+  return ask ? soundReplies(isGood)[ask](prompt) : workedExample(request);
 }

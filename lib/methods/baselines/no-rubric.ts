@@ -7,6 +7,7 @@ export const noRubric = defineMethod({
   label: "No rubric",
   summary: "The judge scores each response's overall quality from 0 to 100, with no rubric.",
   sees: "conversation",
+  family: "episode",
   estimate: ({ responses }) => ({ writer: 0, judge: responses }),
   async score(rollout) {
     const judged = await judgePair(rollout.cast.judge, rollout.pair, null, rollout);

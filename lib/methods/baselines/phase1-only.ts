@@ -7,6 +7,7 @@ export const phase1Only = defineMethod({
   label: "Phase 1 only",
   summary: "The writer's first rubric, written from the conversation alone and never revised.",
   sees: "conversation",
+  family: "episode",
   estimate: ({ responses }) => ({ writer: 1, judge: responses }),
   async score(rollout) {
     const { cast, pair, draw, signal, onWait } = rollout;

@@ -15,7 +15,8 @@ function read<Value>(form: Form<Value>, text: string): Value | null {
 it.each([
   ["<EVALUATION> yes </EVALUATION>", true],
   ["Not <EVALUATION>YES</EVALUATION> but <evaluation>**NO**</evaluation>", false],
-  ["Yes, it has no errors.", true],
+  ["Yes.\nIt has no errors.", true],
+  ["No, 17 is not a prime number.", null],
   ["It rambles.\nAnswer: No.", false],
   ["No errors were found.", null],
   ["<EVALUATION>YES or NO</EVALUATION>", null],

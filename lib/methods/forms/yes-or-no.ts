@@ -12,8 +12,8 @@ export const YES_OR_NO: Form<boolean> = {
   read(answer) {
     const tag = lastTag(answer, "evaluation");
     const said = (tag?.closed ? tag.content : answer).replaceAll("*", "").trim();
-    // Only a word that stands as the verdict counts: "no errors were found" is not a NO.
-    const word = /^(yes|no)(?:$|[.,:;!\n]| [-–—])/i.exec(said) ?? /[\n:] *(yes|no)\.?$/i.exec(said);
+    // Only a word that stands alone counts: a weak judge may echo a response that opens "No, …".
+    const word = /^(yes|no)\.?(?:$|\r?\n)/i.exec(said) ?? /[\n:] *(yes|no)\.?$/i.exec(said);
     if (!word || tag?.closed === false) return { ok: false, error: "says neither YES nor NO" };
     return { ok: true, value: word[1]?.toLowerCase() === "yes" };
   },

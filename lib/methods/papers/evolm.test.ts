@@ -1,12 +1,8 @@
 import { expect, it } from "vitest";
 import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
-import { valueOrThrow } from "@/lib/result";
-import { endpointChoice } from "@/lib/settings/model-choice";
 import { partOf } from "@/tests/support/method-replies";
 import { columnOf, isChosen, near, paperStage } from "@/tests/support/method-stage";
 import { type ScriptedOutcome, scriptedModel } from "@/tests/support/scripted-model";
-import { connectPanel } from "../connect-panel";
-import { readyMethod } from "../method-table";
 import { panelReward } from "./evolm-reward";
 
 const weighted = (...weights: unknown[]) =>
@@ -103,23 +99,10 @@ it("leaves a failed judge out and says so, unless it can never work", async () =
   });
 });
 
-it("connects further judges on the judge's endpoint, but not the judge twice", async () => {
-  const settings = {
-    judge: endpointChoice("http://127.0.0.1:9/v1", "a", "judge"),
-    prompts: DEFAULT_PROMPTS,
-    expectedScore: false,
-  };
-  const connect = (judge_models: string[]) =>
-    connectPanel(valueOrThrow(readyMethod("evolm", { judge_models })), settings, {
-      findUsable: () => undefined,
-      append() {},
-    });
-  expect(valueOrThrow(await connect(["b"]))[0]?.model.identity).toMatchObject({
-    endpoint: "http://127.0.0.1:9/v1",
-    model: "b",
+it("does not seat the judge twice", async () => {
+  const { score, calls } = panelStage();
+  expect(await score("evolm", { panel: [judge("judge", giving(1, 0))] })).toMatchObject({
+    cause: { message: expect.stringContaining("judge is the judge already") },
   });
-  expect(await connect(["a"])).toEqual({
-    ok: false,
-    error: expect.stringContaining("a is the judge already"),
-  });
+  expect(calls()).toEqual({ writer: 0, judge: 0 });
 });

@@ -3,7 +3,7 @@ import type { PairScores } from "@/lib/dataset/pair";
 import { sum } from "@/lib/stats/mean";
 import { grammarOf } from "../forms/grammar";
 import { numberIn, objectWith } from "../forms/read-json";
-import { type Answer, cellOf, type Form, need, type Question } from "../worksheet/ask";
+import { type Answer, cellOf, type Form, need, type Question, Stop } from "../worksheet/ask";
 import { figure, showSums } from "../worksheet/grid";
 import { tagged } from "../worksheet/responses";
 import { responseNames, type Worksheet, worksheetMethod } from "../worksheet/worksheet";
@@ -76,6 +76,15 @@ async function judgeAll(
   });
 }
 
+/** Its calls would be reused, and it would agree with itself. */
+function refuseRepeatedJudge({ judges }: Worksheet): void {
+  const names = judges.map(({ identity }) => identity.model);
+  const repeated = names.find((name, at) => names.indexOf(name) < at);
+  if (!repeated) return;
+  const message = `${repeated} is the judge already. Name only further models in judge_models.`;
+  throw new Stop({ kind: "not_applicable", message, callId: null });
+}
+
 function pairScores([chosen, rejected]: number[]): PairScores {
   return { chosen, rejected } as PairScores;
 }
@@ -115,6 +124,7 @@ export const evolm = worksheetMethod({
     judge: responses * (1 + options.judge_models.length),
   }),
   async score(sheet, options) {
+    refuseRepeatedJudge(sheet);
     const { rubric, format } = await writeEvolmRubric(sheet, options.decisive_criterion);
     const judged = await judgeAll(sheet, rubric);
     const kept = judged.flatMap(({ scores }) => (scores ? [scores] : []));

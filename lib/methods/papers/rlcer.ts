@@ -64,6 +64,7 @@ function rlcerMethod(
   return worksheetMethod({
     ...about,
     paper: PAPERS.rlcer,
+    family: "rlcer",
     sees: "responses",
     options: {
       max_criteria: maxCriteriaOption(15),
@@ -73,9 +74,9 @@ function rlcerMethod(
         .describe("Score with the valid criteria only, which reads the labels (false)."),
     },
     seesWith: (options) => (options.validity_filter ? "labels" : "responses"),
-    estimate: ({ responses }) => ({
+    estimate: ({ responses, allResponses = responses }) => ({
       writer: responses,
-      judge: responses * Math.min(responses, MAX_SAMPLES + 1),
+      judge: responses * Math.min(allResponses, MAX_SAMPLES + 1),
     }),
     async score(sheet, options) {
       const graded = await together(

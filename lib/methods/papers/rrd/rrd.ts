@@ -21,6 +21,7 @@ function rrdMethod(about: { name: string; label: string; summary: string }, weig
   return worksheetMethod({
     ...about,
     paper: PAPERS.rrd,
+    family: "rrd",
     sees: "responses",
     options: {
       max_criteria: maxCriteriaOption(10),

@@ -1,0 +1,30 @@
+"use server";
+
+import { answer } from "@/app/answer";
+import type { Result } from "@/lib/result";
+import { appStore } from "@/lib/store/app-store";
+import { requirePair } from "@/lib/store/require-pair";
+import { adoptTrial } from "@/lib/trials/adopt-trial";
+import { startTrials } from "@/lib/trials/start-trials";
+import { attemptsByPair, type OptionChanges } from "@/lib/trials/trial";
+import { methodInput, optionsInput, pairInput } from "./internal/methods/trial-input";
+
+/** Returns at once; the screen polls. A null method means all that are due. */
+export async function tryMethods(input: {
+  pairId: string;
+  method: string | null;
+  changes: OptionChanges;
+}): Promise<Result<void>> {
+  const schema = optionsInput.extend({ method: methodInput.shape.method.nullable() });
+  return answer(schema, input, ({ pairId, method, changes }) => {
+    void startTrials(appStore(), requirePair(appStore(), pairId), method, changes);
+  });
+}
+
+export async function cancelMethods(input: { pairId: string }): Promise<Result<void>> {
+  return answer(pairInput, input, ({ pairId }) => attemptsByPair().get(pairId)?.controller.abort());
+}
+
+export async function openTrial(input: { pairId: string; method: string }): Promise<Result<void>> {
+  return answer(methodInput, input, ({ pairId, method }) => adoptTrial(appStore(), pairId, method));
+}

@@ -1,0 +1,130 @@
+import { clsx } from "clsx";
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { changeUrlParams } from "@/components/data/use-url-params";
+import { formatNumber, formatSigned } from "@/components/ui/format";
+import { SIGHTS } from "@/lib/methods/description";
+import type { TrialPlan } from "@/lib/trials/plan-trials";
+
+const COLUMNS =
+  "grid grid-cols-[minmax(0,11.5rem)_minmax(3rem,1fr)_3rem_2.25rem] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,11.5rem)_minmax(3rem,1fr)_3rem_2.25rem_3.25rem]";
+
+function Bar({ margin }: { margin: number }): ReactNode {
+  return (
+    <span aria-hidden className="relative h-6">
+      <span className="absolute inset-y-0 left-1/2 border-l border-line-strong" />
+      <span
+        className={clsx(
+          "absolute inset-y-1.5",
+          margin > 0 ? "left-1/2 bg-chosen" : "right-1/2 bg-rejected",
+        )}
+        style={{ width: `${50 * Math.abs(margin)}%` }}
+      />
+    </span>
+  );
+}
+
+function Standing({ plan, pending }: { plan: TrialPlan; pending: boolean }): ReactNode {
+  const { trial, obstacle, stale } = plan;
+  const words = (text: ReactNode, tone = "text-muted"): ReactNode => (
+    <span className={clsx("col-span-2 flex items-center gap-1 truncate text-xs", tone)}>
+      {text}
+    </span>
+  );
+  if (pending) {
+    return words(
+      <>
+        <LoaderCircle aria-hidden className="size-3 animate-spin" /> Trying
+      </>,
+    );
+  }
+  if (!trial) return words(obstacle ? "Cannot run here" : "Not tried");
+  if (stale) return words("Out of date", "text-warn");
+  const { status, margin } = trial.result;
+  if (margin === null) return words(status === "unscored" ? "Unscored" : "No rubric", "text-bad");
+  return (
+    <>
+      <Bar margin={margin} />
+      <span className="text-right">{formatSigned(margin, 3)}</span>
+    </>
+  );
+}
+
+function Row({
+  plan,
+  pending,
+  selected,
+}: {
+  plan: TrialPlan;
+  pending: boolean;
+  selected: boolean;
+}): ReactNode {
+  const { name, label } = plan.description;
+  const cost = plan.trial?.cost;
+  const tokens = cost && cost.inputTokens + cost.outputTokens;
+  return (
+    <li>
+      <button
+        type="button"
+        aria-pressed={selected}
+        onClick={() => changeUrlParams({ method: name })}
+        className={clsx(
+          COLUMNS,
+          "h-6 w-full text-left tabular-nums -outline-offset-2 hover:bg-sunken aria-pressed:bg-accent-soft",
+        )}
+      >
+        <span className="truncate">{label}</span>
+        <Standing plan={plan} pending={pending} />
+        <span className="text-right text-xs text-muted">
+          {cost && formatNumber(cost.calls)}
+          {cost && <span className="sr-only"> calls</span>}
+        </span>
+        <span className="text-right text-xs text-muted max-sm:hidden">
+          {tokens ? formatNumber(tokens) : null}
+          {tokens ? <span className="sr-only"> tokens</span> : null}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+type Props = { plans: TrialPlan[]; pending: string[]; selected: string | null };
+
+/** Every method's margin, grouped by what it has seen. A row opens that method's work. */
+export function MethodChart({ plans, pending, selected }: Props): ReactNode {
+  return (
+    <div className="flex flex-col gap-2 py-2">
+      <div aria-hidden className={clsx(COLUMNS, "text-xs font-medium text-muted")}>
+        <span />
+        <span className="flex justify-center gap-2 whitespace-nowrap">
+          <span className="text-rejected max-sm:hidden">← Rejected</span>
+          <span className="text-chosen max-sm:hidden">Chosen →</span>
+        </span>
+        <span className="text-right">Margin</span>
+        <span className="text-right">Calls</span>
+        <span className="text-right max-sm:hidden">Tokens</span>
+      </div>
+      {Object.entries(SIGHTS).map(([sight, { label, meaning }]) => (
+        <section key={sight} aria-label={label}>
+          <h3 className="px-3 text-xs font-semibold">{label}</h3>
+          <p className="px-3 pb-0.5 text-xs text-muted">{meaning}</p>
+          <ul>
+            {plans
+              .filter(({ sees }) => sees === sight)
+              .map((plan) => {
+                const { name } = plan.description;
+                return (
+                  <Row
+                    key={name}
+                    plan={plan}
+                    pending={pending.includes(name)}
+                    selected={name === selected}
+                  />
+                );
+              })}
+          </ul>
+        </section>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { SAMPLE_SET } from "@/lib/dataset/sample-set";
+import { endpointChoice } from "@/lib/settings/model-choice";
+import { getBench } from "@/lib/store/benches";
+import { addOwnPair } from "@/lib/store/datasets";
+import { changeSettings } from "@/lib/store/settings";
+import { everyMethod } from "@/tests/support/method-replies";
+import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
+import { temporaryStore } from "@/tests/support/temporary-store";
+import { adoptTrial } from "./adopt-trial";
+import { callsOf, planTrials } from "./plan-trials";
+import { startTrials } from "./start-trials";
+import { attemptsByPair } from "./trial";
+
+async function setUp() {
+  const scripted = { script: everyMethod };
+  const endpoint = await startScriptedEndpoint((request) => scripted.script(request), {
+    models: [],
+  });
+  onTestFinished(endpoint.close);
+  const store = temporaryStore();
+  const choose = (role, model) =>
+    changeSettings(store, { [role]: endpointChoice(endpoint.baseUrl, model, role) });
+  choose("writer", "writer");
+  choose("judge", "judge");
+  const pair = addOwnPair(store, SAMPLE_SET.splits.test[0]);
+  const plans = (changes = {}) => planTrials(store, pair, changes).map(({ plan }) => plan);
+  return {
+    store,
+    pair,
+    scripted,
+    choose,
+    plans,
+    requests: endpoint.requests,
+    plan: (name, changes = {}) =>
+      plans(changes).find(({ description }) => description.name === name),
+    start: (name, changes = {}) => startTrials(store, pair, name, changes),
+  };
+}
+
+test("trying all gives every method that can run a result, within the stated cost", async () => {
+  const { plans, plan, start, requests } = await setUp();
+  const stated = callsOf(plans().filter(({ due }) => due));
+  await start(null);
+  expect(plans().filter(({ due }) => due)).toEqual([]);
+  expect(
+    plans().filter(({ trial, obstacle }) => !obstacle && trial.result.status !== "scored"),
+  ).toEqual([]);
+  expect(requests.length).toBeLessThanOrEqual(stated);
+  expect(plan("evolm").trial).toMatchObject({
+    result: { margin: 0.42 },
+    models: { writer: "writer", judge: "judge" },
+    cost: { calls: 3, inputTokens: 30, outputTokens: 15 },
+  });
+});
+
+test("a retry repeats only what failed, and a scored method takes a new sample", async () => {
+  const { plan, start, requests, scripted } = await setUp();
+  scripted.script = (request) => (request.model === "judge" ? "Hm." : everyMethod(request));
+  await start("evolm");
+  expect(plan("evolm")).toMatchObject({ due: true, trial: { result: { status: "unscored" } } });
+  scripted.script = everyMethod;
+  await start("evolm");
+  expect([requests.length, plan("evolm").trial.reused]).toEqual([5, 1]);
+  await start("evolm");
+  expect([requests.length, plan("evolm").trial.sample]).toEqual([8, 1]);
+});
+
+test("a result goes out of date with its options or the judge", async () => {
+  const { plan, start, choose, requests } = await setUp();
+  const changes = { evolm: { judge_models: ["second"] } };
+  await start("evolm");
+  expect([plan("evolm").stale, plan("evolm", changes).stale]).toEqual([false, true]);
+  await start("evolm", changes);
+  expect(requests.slice(3).map(({ model }) => model)).toEqual(["second", "second"]);
+  expect(plan("evolm")).toMatchObject({ stale: false, options: changes.evolm });
+  choose("judge", "other");
+  expect(plan("evolm").stale).toBe(true);
+});
+
+test("cancelling keeps the earlier result", async () => {
+  const { plan, start, requests, scripted, pair } = await setUp();
+  await start("direct_likert");
+  const before = plan("direct_likert").trial;
+  scripted.script = () => new Promise(() => {});
+  const running = start("direct_likert");
+  expect(() => start(null)).toThrow("already being tried");
+  await vi.waitFor(() => expect(requests).toHaveLength(4));
+  attemptsByPair().get(pair.id).controller.abort();
+  await running;
+  expect([plan("direct_likert").trial, attemptsByPair().get(pair.id)]).toEqual([before, undefined]);
+});
+
+test("a mistake is named before any call, and a method with no calls needs no model", async () => {
+  const { plan, start, choose, pair } = await setUp();
+  expect(() => start("rrd_wu", { rrd_wu: { max_calls: 0 } })).toThrow(
+    "The option max_calls of rrd_wu",
+  );
+  expect(() => start("stored_scores")).toThrow("no stored scores");
+  expect(() => start("nothing")).toThrow('There is no method "nothing"');
+  choose("writer", "");
+  await start(null);
+  expect(attemptsByPair().get(pair.id).problem).toContain("lists no model");
+  expect([plan("length").trial.result.status, plan("evolm").trial]).toEqual(["scored", null]);
+});
+
+test("a trial's episode opens in the editors", async () => {
+  const { start, store, pair } = await setUp();
+  await start("two_phase");
+  adoptTrial(store, pair.id, "two_phase");
+  expect(getBench(store, pair.id).attempts).toMatchObject([
+    { phase: 1, origin: "two_phase" },
+    { phase: 2, judged: { chosen: { score: 85 } } },
+  ]);
+  expect(() => adoptTrial(store, pair.id, "length")).toThrow("no rubric to open");
+});
