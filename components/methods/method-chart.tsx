@@ -7,7 +7,7 @@ import { SIGHTS } from "@/lib/methods/description";
 import type { TrialPlan } from "@/lib/trials/plan-trials";
 
 const COLUMNS =
-  "grid grid-cols-[minmax(0,11.5rem)_minmax(3rem,1fr)_3rem_2.25rem] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,11.5rem)_minmax(3rem,1fr)_3rem_2.25rem_3.25rem]";
+  "grid grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem_3.25rem]";
 
 function Bar({ margin }: { margin: number }): ReactNode {
   return (
@@ -73,7 +73,7 @@ function Row({
           "h-6 w-full text-left tabular-nums -outline-offset-2 hover:bg-sunken aria-pressed:bg-accent-soft",
         )}
       >
-        <span className="truncate">{label}</span>
+        <span className="truncate normal-nums">{label}</span>
         <Standing plan={plan} pending={pending} />
         <span className="text-right text-xs text-muted">
           {cost && formatNumber(cost.calls)}
@@ -95,10 +95,9 @@ export function MethodChart({ plans, pending, selected }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-2 py-2">
       <div aria-hidden className={clsx(COLUMNS, "text-xs font-medium text-muted")}>
-        <span />
-        <span className="flex justify-center gap-2 whitespace-nowrap">
-          <span className="text-rejected max-sm:hidden">← Rejected</span>
-          <span className="text-chosen max-sm:hidden">Chosen →</span>
+        <span className="col-span-2 truncate font-normal">
+          <span className="text-rejected">← Rejected ahead</span>
+          <span className="ml-3 text-chosen">Chosen ahead →</span>
         </span>
         <span className="text-right">Margin</span>
         <span className="text-right">Calls</span>

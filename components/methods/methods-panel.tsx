@@ -63,7 +63,7 @@ export function MethodsPanel(): ReactNode {
         const plan = plans.find(({ description }) => description.name === selected);
         const failure = action.error?.message ?? query.error?.message ?? problem;
         return (
-          <div className="grid items-start gap-2.5 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+          <div className="grid items-start gap-2.5 lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)]">
             <Card flush title="Methods on this pair">
               <div className="flex flex-col gap-2 border-b p-3">
                 <div className="flex flex-wrap items-center gap-x-3 gap-y-1">

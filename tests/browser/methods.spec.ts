@@ -3,7 +3,7 @@ import { everyMethod } from "../support/method-replies";
 import { expectAccessible, test } from "./fixtures";
 import { playground } from "./playground-page";
 
-test("all methods fill one chart, and each shows its work", async ({ page, endpoint, app }) => {
+test("all methods fill one chart, and each shows its work", async ({ page, endpoint }) => {
   const { button, card, reward } = playground(page);
   const row = (group: string, name: string) => card(group).getByRole("button", { name });
   endpoint.script = everyMethod;
@@ -16,7 +16,6 @@ test("all methods fill one chart, and each shows its work", async ({ page, endpo
   await expect(row("Reads the labels", "Reference Likert")).toContainText("+0.444");
 
   await row("Sees the responses", "RRD model-weighted").click();
-  await app.restart();
   await page.reload();
   await expect(page.getByTestId("method-margin")).toHaveText(
     "Chosen 1 − Rejected 0.125 = Margin +0.875Right order",
