@@ -1,18 +1,18 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/rollout/route";
-import { CallLink } from "@/components/calls/call-link";
+import { CallLink, type Evidence } from "@/components/calls/call-link";
 import type { OutputOf } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
 import { changeUrlParams } from "@/components/data/use-url-params";
 import { metricEvidence } from "@/components/episode/evidence";
+import { MethodWork, workEvidence } from "@/components/methods/method-work";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { formatNumber, formatSigned } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
-import type { MetricName } from "@/lib/episode/metrics";
 import { RUNS_PATH, useOpenInPlayground } from "./run-data";
 import { ResultBadge } from "./run-words";
 
@@ -22,7 +22,14 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
   const opening = useOpenInPlayground();
   const { position, rollout, cause } = row;
   const calls = uses.map(({ callId, role }, index) => ({ label: `${index + 1}, ${role}`, callId }));
-  const behind = evidence?.episode && metricEvidence(evidence.episode);
+  const work = evidence?.work ?? [];
+  const behind: Record<string, Evidence> = evidence?.episode
+    ? metricEvidence(evidence.episode)
+    : {
+        chosen_score: workEvidence(work, "Chosen"),
+        rejected_score: workEvidence(work, "Rejected"),
+        margin: workEvidence(work),
+      };
   return (
     <>
       <div className="flex flex-wrap items-center gap-3">
@@ -47,9 +54,6 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
           </CallLink>
         </Notice>
       )}
-      {row.fallbacks.map((fallback) => (
-        <Notice key={fallback}>{fallback}</Notice>
-      ))}
       {note.text && <Notice className="whitespace-pre-wrap">Your note: {note.text}</Notice>}
       {evidence?.diagnosis?.findings.map(({ text, level, evidence: shown }) => (
         <Notice key={text} tone={level === "warning" ? "warn" : "neutral"}>
@@ -59,6 +63,9 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
         </Notice>
       ))}
       {!evidence && <Notice>This rollout was made on another machine, which has its calls.</Notice>}
+      <div className="flex shrink-0 flex-col gap-3 empty:hidden">
+        <MethodWork work={work} fallbacks={row.fallbacks} />
+      </div>
       <div className="grid shrink-0 grid-cols-1 items-start gap-4 md:grid-cols-2">
         <Table boxed label="The rollout's metrics" columns={["Metric", "Value"]}>
           {Object.entries(row.metrics).map(([name, value]) => (
@@ -67,9 +74,7 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
                 {name}
               </th>
               <td>
-                <CallLink evidence={behind?.[name as MetricName] ?? []}>
-                  {formatNumber(value)}
-                </CallLink>
+                <CallLink evidence={behind[name] ?? []}>{formatNumber(value)}</CallLink>
               </td>
             </tr>
           ))}

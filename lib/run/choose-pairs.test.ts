@@ -144,6 +144,4 @@ test("a panel's judges are each called, and their agreement is given", async () 
     ["judge", 1],
     ["contrary", 0],
   ]);
-  const twin = await run({ method: "evolm", options: { judge_models: ["judge"] } });
-  expect(twin.progress.message).toMatch(/^judge is the judge already/);
 });

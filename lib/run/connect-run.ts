@@ -3,7 +3,7 @@ import type { Judge } from "@/lib/judge/judge-response";
 import type { ReadyMethod } from "@/lib/methods/method";
 import { type CallLog, withCallLog } from "@/lib/model/call-log";
 import type { ChatModel } from "@/lib/model/chat-model";
-import { UserError, valueOrThrow } from "@/lib/result";
+import { valueOrThrow } from "@/lib/result";
 import { connectModel } from "@/lib/settings/connect";
 import type { ModelChoice, Role } from "@/lib/settings/model-choice";
 import type { CallGate } from "./call-gate";
@@ -65,9 +65,6 @@ export async function connectRun(
 
   const writer = await connect(settings.writer, "writer");
   const judge = await judgeNamed(settings.judge.model);
-  // Its calls would be reused, and it would agree with itself.
-  const twin = method.furtherJudges.find((model) => model === judge.model.identity.model);
-  if (twin) throw new UserError(`${twin} is the judge already. Name only further models.`);
   const panel: Judge[] = [];
   for (const model of method.furtherJudges) panel.push(await judgeNamed(model));
   return { cast: { writer, judge, prompts, writerStyle }, panel, models };

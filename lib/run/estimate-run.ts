@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import type { Pair } from "@/lib/dataset/pair";
 import { transcriptOf } from "@/lib/dataset/transcript";
 import { callsBeforeEpisode } from "@/lib/diagnose/plan";
 import { hashOf } from "@/lib/hash";
@@ -36,6 +37,7 @@ const JUDGEMENT_TOKENS = 150;
 
 type Sized = Candidate & {
   responses: string[];
+  allResponses: number;
   promptLength: number;
   responseLength: number;
   obstacle: string | null;
@@ -52,16 +54,22 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
   const checks = checksOf(spec);
   const conditions = { hasSecondJudge: false, writerStyle: spec.settings.writerStyle };
   const sized: Sized[] = [];
+  let siblings: Pair[] = [];
+  let allResponses = 0;
   for (const pair of firstPairs(filteredPairs(store, spec), spec.numExamples)) {
+    if (siblings[0]?.conversationId !== pair.conversationId) {
+      siblings = conversationPairs(store, pair);
+      allResponses = new Set(siblings.flatMap(({ chosen, rejected }) => [chosen, rejected])).size;
+    }
     sized.push({
+      allResponses,
       ...candidateOf(pair),
       responses: [hashOf(pair.chosen), hashOf(pair.rejected)],
       promptLength: transcriptOf(pair.messages).length,
       responseLength: (pair.chosen.length + pair.rejected.length) / 2,
       obstacle: method.obstacle({ pair, baselineModelName }),
       diagnosisCalls: spec.diagnose
-        ? callsBeforeEpisode({ pair, siblings: conversationPairs(store, pair) }, checks, conditions)
-            .usual
+        ? callsBeforeEpisode({ pair, siblings }, checks, conditions).usual
         : 0,
     });
     if (sized.length % PAIRS_PER_TURN === 0) await setImmediate();
@@ -84,7 +92,12 @@ export async function estimateRun(store: Store, spec: RunSpec): Promise<RunEstim
     const [one] = pairs;
     if (!one) return { calls: 0, diagnosis: 0, input: 0, output: 0 };
     const responses = new Set(pairs.flatMap((pair) => pair.responses)).size;
-    const calls = method.estimate({ responses, pairs: pairs.length, baselineModelName });
+    const calls = method.estimate({
+      responses,
+      allResponses: one.allResponses,
+      pairs: pairs.length,
+      baselineModelName,
+    });
     const diagnosis = sum(pairs.map((pair) => pair.diagnosisCalls));
     const judge = calls.judge + diagnosis + (judgesHardness(spec) ? responses : 0);
     const read = (length: number): number =>
