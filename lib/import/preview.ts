@@ -6,6 +6,7 @@ import type { PairSource } from "@/lib/dataset/pair-source";
 import type { Watch } from "@/lib/dataset/progress";
 import type { ReadingPlan } from "@/lib/dataset/reading-plan";
 import { type Scan, scanPairs } from "@/lib/dataset/scan-pairs";
+import { type FileKind, openLog } from "@/lib/exchange/logs/open-log";
 import type { Store } from "@/lib/store/database";
 import { findDataset } from "@/lib/store/datasets";
 
@@ -23,6 +24,20 @@ export type Preview = Omit<ReadingPlan, "sample" | "encoded"> & {
   storedAs?: string;
 };
 
+const FOR_CURVES: Partial<Record<FileKind, string>> = {
+  log: "a training log",
+  results: "an evaluation's results",
+  comparison: "a comparison of policies",
+  metadata: "an evaluation's metadata",
+};
+
+/** Only advice, since a dataset with odd column names may have a `step` or a `reward` too. */
+async function wrongScreenAdvice({ files: [file] }: PairSource): Promise<string> {
+  const log = file && (await openLog(file.path).catch(() => undefined));
+  const what = log && FOR_CURVES[log.kind];
+  return what ? `This looks like ${what}: take it to the Curves screen. ` : "";
+}
+
 export async function previewSource(
   store: Store,
   source: PairSource,
@@ -31,6 +46,9 @@ export async function previewSource(
 ): Promise<Preview> {
   const reader = await openPairReader(source, choices, watch.signal);
   const { sample, encoded, ...plan } = reader.plan;
+  if (plan.question?.about === "columns") {
+    plan.question.text = (await wrongScreenAdvice(source)) + plan.question.text;
+  }
   const scan = plan.question ? undefined : await scanPairs(reader, watch);
   const shortened = (cell: unknown): string =>
     (scalarText(cell) ?? jsonText(cell) ?? "").slice(0, SHOWN_CHARACTERS);
