@@ -1,5 +1,7 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { CallLink } from "@/components/calls/call-link";
+import { useSettings } from "@/components/data/use-settings";
 import { OutcomeBadge } from "@/components/episode/side";
 import { useOpenInPlayground } from "@/components/runs/run-data";
 import { Badge } from "@/components/ui/badge";
@@ -19,6 +21,8 @@ type CellProps = { run: Standing; pair: ListedPair; showing: ListedShowing | nul
 
 function ShowingCell({ run, pair, showing }: CellProps): ReactNode {
   const opening = useOpenInPlayground();
+  // Opening a rollout adds to the pair's history, which a read-only demo refuses.
+  const readOnly = useSettings().data?.readOnly;
   if (!showing) return <td className="text-muted">Not in this run</td>;
   const { position, rollout } = showing;
   return (
@@ -27,7 +31,16 @@ function ShowingCell({ run, pair, showing }: CellProps): ReactNode {
         <ShowingBadge {...showing} />
         <CallLink evidence={showing.calls}>{formatSigned(showing.margin)}</CallLink>
       </div>
-      {pair.text && (
+      {readOnly && (
+        <Link
+          href={`/runs/${encodeURIComponent(run.id)}?${new URLSearchParams({ pair: pair.pairId, rollout: `${rollout}` })}`}
+          prefetch={false}
+          className="link text-xs"
+        >
+          Show its work
+        </Link>
+      )}
+      {pair.text && !readOnly && (
         <button
           type="button"
           className="link text-xs"
