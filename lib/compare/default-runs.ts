@@ -25,9 +25,12 @@ function latestOfEachSetup(runs: RunHeading[]): RunHeading[] {
 /** The latest run that has company, with that company. The user's own runs come before recordings. */
 export function defaultRuns(runs: RunHeading[]): string[] {
   const isRecorded = ({ origin }: RunHeading): number => Number(origin.kind === "recording");
-  const ordered = runs
+  const sorted = runs
     .filter(({ selection }) => selection && selection.pairs > 0)
     .toSorted((a, b) => isRecorded(a) - isRecorded(b) || b.createdAt - a.createdAt);
+  // Recordings from different commands repeat each other's baselines, so one of them is enough.
+  const command = sorted.find(isRecorded)?.origin.note;
+  const ordered = sorted.filter((run) => !isRecorded(run) || run.origin.note === command);
   const own = ordered.filter((run) => !isRecorded(run));
   for (const anchor of ordered) {
     for (const pool of isRecorded(anchor) ? [ordered] : [own, ordered]) {

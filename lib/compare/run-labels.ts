@@ -1,3 +1,4 @@
+import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
 import { METHODS } from "@/lib/methods/method-table";
 import type { RunHeading } from "@/lib/run/run";
 
@@ -13,6 +14,10 @@ const TRAITS: ((run: RunHeading) => string | undefined)[] = [
   ({ spec }) => spec.dataset.name,
   ({ spec }) => spec.split,
   ({ spec }) => (spec.hardOnly ? "hard pairs" : "all pairs"),
+  ({ models, spec }) =>
+    models.writer &&
+    (spec.settings.prompts.writer === DEFAULT_PROMPTS.writer ? "default prompt" : "changed prompt"),
+  ({ origin }) => (origin.kind === "evolution" ? origin.note : undefined),
   ({ origin }) => (origin.kind === "recording" ? "recorded" : "yours"),
 ];
 

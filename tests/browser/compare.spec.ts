@@ -42,11 +42,11 @@ const row = (page: Page, table: string, run: string) =>
 test("runs are compared fairly, lead to their pairs, and save", async ({ page, app, endpoint }) => {
   const { card, button, reward } = playground(page);
   endpoint.script = revisionHelps;
+  await evaluate(app.home, endpoint.baseUrl, "phase1_only", 12);
   const ids = [
     await evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
     await evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
   ];
-  await evaluate(app.home, endpoint.baseUrl, "phase1_only", 12);
   const baseline = [/^50%/, /^\+0.05/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
   const gain = ["Higher, on unequal terms", "+50+50 to +50", "72", "< 0.001", "< 0.001"];
 

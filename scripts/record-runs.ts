@@ -1,0 +1,50 @@
+// Remakes samples/runs.json.gz with the embedded model and the default settings:
+//   npx tsx scripts/record-runs.ts
+// It works in the data folder, and goes on from any of these runs that it finds there.
+import { SAMPLE_SET } from "@/lib/dataset/sample-set";
+import { writeRecording } from "@/lib/recording/recording-file";
+import { executeRun } from "@/lib/run/execute-run";
+import { reopenRun } from "@/lib/run/reopen-run";
+import type { RunSpec } from "@/lib/run/run";
+import { findRunsLike, startRun } from "@/lib/run/start-run";
+import { resolveSettings } from "@/lib/settings/settings";
+import { appStore } from "@/lib/store/app-store";
+import { archiveRun, type RunArchive } from "@/lib/store/run-archive";
+import { requireRunState } from "@/lib/store/runs";
+
+const METHODS = [
+  "two_phase",
+  "phase1_only",
+  "no_rubric",
+  "length",
+  "random",
+  "generic_rubric",
+  "dataset_rubric",
+];
+
+const store = appStore();
+
+async function finishedRun(method: string): Promise<string> {
+  const spec: RunSpec = {
+    ...{ method, options: {}, settings: resolveSettings({}, {}) },
+    dataset: { id: SAMPLE_SET.name, name: SAMPLE_SET.name },
+    ...{ split: "test", subset: null, hardOnly: false, numExamples: -1, rolloutsPerExample: 1 },
+    ...{ shard: null, diagnose: false, fresh: false },
+  };
+  const [earlier] = findRunsLike(store, spec);
+  if (earlier && requireRunState(store, earlier).status === "finished") return earlier;
+  if (earlier) reopenRun(store, earlier, {});
+  const run = await executeRun(store, earlier ?? startRun(store, spec, { kind: "command" }));
+  if (run.status !== "finished") throw new Error(`${method}: ${run.progress.message}`);
+  return run.id;
+}
+
+const archives: RunArchive[] = [];
+for (const method of METHODS) {
+  const { run, ...rest } = archiveRun(store, await finishedRun(method));
+  const origin = { kind: "recording", note: "npx tsx scripts/record-runs.ts" } as const;
+  // An id of its own, so that installing it never replaces the run that it was made from.
+  archives.push({ run: { ...run, id: `recorded-${method}`, origin }, ...rest });
+  console.log(`${method}: ${run.summary.wins} of ${run.summary.rollouts} pairs won`);
+}
+writeRecording("runs", archives);
