@@ -117,7 +117,8 @@ export function showAttempt(
 ): Bench {
   const { text } = bench.drafts[phase];
   const rubric = rubricOf(attempt) ?? text;
-  const typedSince = seen !== undefined && seen !== text;
+  // An empty editor has nothing to lose, and a new Phase 1 empties Phase 2's in mid-step.
+  const typedSince = seen !== undefined && seen !== text && text !== "";
   const shown = typedSince || rubric === text ? bench : replaceDraft(bench, phase, rubric);
   return withDraft(shown, phase, { attempt: id, base: rubric });
 }

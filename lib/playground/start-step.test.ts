@@ -156,3 +156,11 @@ test("an episode from elsewhere is added once, with its reward", async () => {
   desk.change(() => adopt(adopt(EMPTY_BENCH)));
   expect([desk.kinds(), desk.reward()]).toEqual([["phase1", "reward"], 0.35]);
 });
+
+test("a second episode puts its own revision into the Phase 2 editor", async () => {
+  const desk = await setUp();
+  await desk.step({ kind: "episode" });
+  await desk.step({ kind: "episode" });
+  expect(desk.bench().drafts[2]).toMatchObject({ text: REVISED_RUBRIC, attempt: 4 });
+  expect(desk.stale()).toEqual([null, null]);
+});
