@@ -14,7 +14,7 @@ import { SignedCell, sideFill } from "./marks";
 
 const ROLES = {
   separates: { tone: "good", label: "separates" },
-  dead: { tone: "neutral", label: "does nothing" },
+  dead: { tone: "neutral", label: "does little" },
   reversed: { tone: "bad", label: "wrong way" },
 } as const;
 

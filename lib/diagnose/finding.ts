@@ -16,7 +16,7 @@ export const FINDING_TITLES = {
   rewards_length: "Padding raises the score",
   gameable: "A worthless reply scores near the chosen one",
   scale: "The rubric sets another scale",
-  dead_criterion: "A criterion does nothing on its pair",
+  dead_criterion: "A criterion does little on its pair",
   weights: "The weights do not add up",
   duplicate: "A criterion is repeated",
   compound: "A criterion asks for several things",
