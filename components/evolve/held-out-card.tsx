@@ -37,7 +37,9 @@ export function HeldOutCard({ evolution, heldOut }: Props): ReactNode {
       >
         {runs.map(({ runId, label, accuracy, unscored }) => (
           <tr key={runId}>
-            <th scope="row">{label}</th>
+            <th scope="row" className="whitespace-nowrap">
+              {label}
+            </th>
             <td className="whitespace-nowrap">
               <Link href={`/runs/${runId}`} prefetch={false} className="link">
                 {withInterval(accuracy, formatPercent)}

@@ -15,7 +15,7 @@ export const REWARD_MEANINGS = {
 export const PAIR_SOURCE_TEXTS: Record<PairSource, { label: string; about: string }> = {
   labelled: {
     label: "The dataset's labelled pairs",
-    about: "Someone chose between the responses.",
+    about: "The dataset says which response is the better one.",
   },
   replay_buffer: {
     label: "Temporal contrast",

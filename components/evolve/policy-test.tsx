@@ -21,6 +21,7 @@ export function PolicyTest({ evolution }: { evolution: EvolutionView }): ReactNo
       <p className="border-y p-3">
         Under the final writer's rubrics, the policy's held-out reward changed by{" "}
         {withInterval(heldOut.policy.gain, formatGain)}.{" "}
+        {!heldOut.policy.gain?.interval && "That is too few conversations to tell it from noise. "}
         <button type="button" className="link" onClick={() => changeUrlParams({ answers: "1" })}>
           See the answers
         </button>

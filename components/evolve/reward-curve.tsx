@@ -10,6 +10,7 @@ import {
   YAxis,
 } from "recharts";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
+import { formatNumber } from "@/components/ui/format";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { Plan } from "@/lib/evolve/plan";
 import { type Actor, actorAt } from "@/lib/evolve/schedule";
@@ -72,12 +73,18 @@ export function RewardCurve({ actor, plan, steps }: Props): ReactNode {
             {...AXIS}
             type="number"
             dataKey="step"
+            height={36}
             domain={[0, plan.steps]}
             allowDecimals={false}
             tickCount={Math.min(plan.steps + 1, 11)}
             label={{ ...AXIS.tick, value: "Step", position: "insideBottom" }}
           />
-          <YAxis {...AXIS} width={48} domain={["auto", "auto"]} tickFormatter={formatReward} />
+          <YAxis
+            {...AXIS}
+            width={56}
+            domain={["auto", "auto"]}
+            tickFormatter={(value) => formatNumber(value)}
+          />
           <Tooltip
             {...TOOLTIP}
             labelFormatter={(step) => `Step ${step}`}

@@ -53,7 +53,7 @@ function TrialCell({ trial }: { trial: Trial | null }): ReactNode {
   if (!trial) return <td>{formatNumber(null)}</td>;
   const { scores, answer, problem } = trial;
   return (
-    <td className={answer ? "w-1/3 min-w-48" : "min-w-40"}>
+    <td className={answer ? "w-1/3 min-w-48" : "min-w-60"}>
       <TrialReward trial={trial} />
       {scores && (
         <span className="ml-2 text-xs whitespace-nowrap text-muted">

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { counted } from "@/lib/dataset/counted";
 import { jsonObjects } from "@/lib/model/json-objects";
 import { messageOf } from "@/lib/result";
 import type { Conversation } from "./arena";
@@ -82,7 +83,7 @@ function brevity(answer: string, reference: string | undefined): Check {
   const words = wordsOf(answer).length;
   return {
     value: words > allowance ? -Math.min(1, words / allowance - 1) : 0,
-    how: `${words} words. 0 up to ${allowance}, falling to −1 at ${2 * allowance}.`,
+    how: `The answer has ${counted(words, "word")}. The penalty starts at ${allowance} and reaches −1 at ${2 * allowance}.`,
   };
 }
 

@@ -15,7 +15,7 @@ function whole(what: string, least: number, most: number): z.ZodNumber {
 }
 
 const name = z.string().trim().min(1).max(500);
-const weight = z.number().min(0);
+const weight = z.number({ error: "A weight of the mix must be a number." }).min(0);
 
 export const budgetSchema = whole("The budget", 1, 100_000_000).nullable();
 
