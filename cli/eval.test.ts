@@ -109,3 +109,15 @@ test("when CoVal cannot be fetched, one line offers the sample set", async () =>
     stderr: expect.stringMatching(/^error: CoVal could not be fetched[^\n]*"sample"}'\n$/),
   });
 });
+
+test("after a wrong key, --resume takes the right one and no other flag", async () => {
+  const endpoint = await runEndpoint((request) =>
+    request.headers.authorization === `Bearer ${KEY}` ? workedExample(request) : { status: 401 },
+  );
+  const [home, keys] = [temporaryFolder(), { WRONG: "sk-wrong", RIGHT: KEY }];
+  const first = await evaluate(home, [...SAMPLE, "-b", endpoint.baseUrl, "-k", "WRONG"], keys)
+    .ended;
+  const id = first.stderr.match(/--resume (\w+)/)?.[1];
+  const { code, stdout } = await evaluate(home, ["--resume", id, "-k", "RIGHT"], keys).ended;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^accuracy +0\.6$/m)]);
+});

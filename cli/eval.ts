@@ -7,7 +7,7 @@ import { executeRun } from "@/lib/run/execute-run";
 import { exportedRollouts } from "@/lib/run/exported-rollouts";
 import { reopenRun } from "@/lib/run/reopen-run";
 import type { RolloutRow } from "@/lib/run/rollout";
-import type { Run, RunLimits, RunSpec, Shard } from "@/lib/run/run";
+import type { Run, RunHeading, RunLimits, RunSpec, Shard } from "@/lib/run/run";
 import { findRunsLike, startRun } from "@/lib/run/start-run";
 import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
@@ -17,7 +17,13 @@ import { savedSettings } from "@/lib/store/settings";
 import { cancelSignal } from "./cancel-signal";
 import { type Configurable, withConfigFiles } from "./config-files";
 import { watchEmbeddedModel } from "./embedded-progress";
-import { jsonObject, positiveInteger, resolveModelFlags, withModelFlags } from "./model-flags";
+import {
+  jsonObject,
+  positiveInteger,
+  requireVariable,
+  resolveModelFlags,
+  withModelFlags,
+} from "./model-flags";
 import { namedDataset } from "./named-dataset";
 import { estimateInWords, progressPrinter, reportOf } from "./run-report";
 
@@ -71,13 +77,35 @@ async function describedRun(store: Store, flags: Flags): Promise<Wanted> {
 }
 
 /** The flags that say how a run is carried out, and not what it is. */
-const MANNER = ["resume", "maxConcurrent", "capCalls", "capTokens", "outputDir", "dryRun"];
+const MANNER = [
+  "resume",
+  "apiKeyVar",
+  "maxConcurrent",
+  "capCalls",
+  "capTokens",
+  "outputDir",
+  "dryRun",
+];
+
+/** A run's key variables, with a new `-k` in the place of the writer's. */
+function keysOf({ spec, limits }: RunHeading, { apiKeyVar }: Flags): RunLimits["keyVariables"] {
+  if (!apiKeyVar) return limits.keyVariables;
+  requireVariable(apiKeyVar, "-k", process.env);
+  const { writer, judge } = limits.keyVariables;
+  const shared = spec.settings.judge.baseUrl === spec.settings.writer.baseUrl && judge === writer;
+  return { writer: apiKeyVar, judge: shared ? apiKeyVar : judge };
+}
 
 async function wantedRun(store: Store, flags: Flags, typed: Flags): Promise<Wanted> {
   const named = typeof flags.resume === "string" ? requireRunState(store, flags.resume) : null;
   if (named && Object.keys(typed).every((flag) => MANNER.includes(flag))) {
     const { maxConcurrent = named.limits.maxConcurrent } = flags;
-    const limits = { ...named.limits, maxConcurrent, ...capsOf(flags) };
+    const limits = {
+      ...named.limits,
+      maxConcurrent,
+      ...capsOf(flags),
+      keyVariables: keysOf(named, flags),
+    };
     return { spec: named.spec, limits, earlier: named.id };
   }
   const described = await describedRun(store, flags);

@@ -8,6 +8,7 @@ import { type Imported, importSource } from "@/lib/import/import-source";
 import { isFilePath } from "@/lib/import/resolve-dataset";
 import { UserError } from "@/lib/result";
 import { appStore } from "@/lib/store/app-store";
+import { cancelSignal } from "./cancel-signal";
 import { importLogs, logFilesAt } from "./import-logs";
 import {
   type ReadingFlags,
@@ -53,13 +54,11 @@ export function addImportCommand(program: Command): void {
       (name, names: string[] = []) => [...names, name],
     );
   withReadingOptions(command).action(async (path: string, flags: Flags) => {
-    const cancel = new AbortController();
-    process.once("SIGINT", () => cancel.abort());
+    const signal = cancelSignal();
     // Whoever names a dataset's columns has said what the file is.
     const logs = flags.map ? [] : await logFilesAt(path);
-    if (logs.length > 0)
-      return importLogs(logs, { name: flags.name?.trim(), signal: cancel.signal });
-    const { dataset, scan, isNew } = await importDataset(path, flags, cancel.signal);
+    if (logs.length > 0) return importLogs(logs, { name: flags.name?.trim(), signal });
+    const { dataset, scan, isNew } = await importDataset(path, flags, signal);
     reportScan(scan);
     const size = `${counted(dataset.pairs, "pair")} in ${counted(dataset.conversations, "conversation")}`;
     console.log(

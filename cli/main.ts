@@ -19,9 +19,12 @@ Examples:
 
 Data is kept in $RUBRIC_PLAYGROUND_HOME, by default your user-data folder.`;
 
+const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, " ");
+
 const program = new Command("rubric-playground")
   .description(manifest.description)
   .version(manifest.version)
+  .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) })
   .addHelpText("after", EXAMPLES);
 
 addServeCommand(program);
@@ -42,6 +45,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`error: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`);
+  console.error(`error: ${oneLine(messageOf(error))}`);
   process.exitCode = 1;
 }

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { messageOf, UserError } from "@/lib/result";
 import { type EnvironmentArguments, withRewardArguments } from "@/lib/run/arguments";
 import { DEFAULT_LIMITS, type RunLimits } from "@/lib/run/run";
-import { readBaseUrl } from "@/lib/settings/base-url";
 import { endpointChoice, judgeBeside, type ModelChoice } from "@/lib/settings/model-choice";
 import { resolveSettings, type SavedSettings, type Settings } from "@/lib/settings/settings";
 import { judgeNamedIn, type Variables } from "@/lib/settings/variables";
@@ -93,7 +93,11 @@ function withSampling(choice: ModelChoice, given: object, whose: string): ModelC
   return { ...choice, temperature, topP, maxTokens, extra: { ...choice.extra, ...extra, ...body } };
 }
 
-function requireVariable(name: string | undefined, flag: string, variables: Variables): void {
+export function requireVariable(
+  name: string | undefined,
+  flag: string,
+  variables: Variables,
+): void {
   if (name === undefined || variables[name]) return;
   // What does not look like a variable's name may be the key itself, so it is not repeated.
   throw new UserError(
@@ -146,17 +150,20 @@ export function resolveModelFlags(
   requireVariable(args.judge_api_key_var, "judge_api_key_var", variables);
   // $JUDGE_API_KEY_VAR belongs to $JUDGE_BASE_URL where there is one, and goes to no other host.
   const isItsEndpoint = inVariables.baseUrl ? inVariables.baseUrl === judge.baseUrl : !kept;
-  const usualVariable = variables.JUDGE_API_KEY_VAR;
-  const judgeVariable =
-    args.judge_api_key_var ??
-    (usualVariable && variables[usualVariable] && isItsEndpoint ? usualVariable : undefined);
+  const usualVariable = (isItsEndpoint && variables.JUDGE_API_KEY_VAR) || undefined;
+  const judgeVariable = args.judge_api_key_var ?? usualVariable;
+  // A keyless server works without it, so this is no error.
+  if (judgeVariable && !variables[judgeVariable]) {
+    console.error("warning: the variable that JUDGE_API_KEY_VAR names is not set.");
+  }
+  const judgeKey = judgeVariable && variables[judgeVariable] ? judgeVariable : undefined;
   const shared = judge.baseUrl === writer.baseUrl;
   return {
     settings: withRewardArguments(resolveSettings({ ...saved, writer, judge }, variables), args),
     maxConcurrent: flags.maxConcurrent ?? DEFAULT_LIMITS.maxConcurrent,
     keyVariables: {
-      writer: flags.apiKeyVar ?? (shared ? judgeVariable : undefined),
-      judge: judgeVariable ?? (shared ? flags.apiKeyVar : undefined),
+      writer: flags.apiKeyVar ?? (shared ? judgeKey : undefined),
+      judge: judgeKey ?? (shared ? flags.apiKeyVar : undefined),
     },
   };
 }

@@ -3,13 +3,13 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { answer } from "@/app/answer";
-import { embeddedChoices } from "@/lib/model/embedded/catalogue";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { listModels } from "@/lib/model/endpoint/list-models";
 import { type Result, UserError, valueOrThrow } from "@/lib/result";
-import { readBaseUrl } from "@/lib/settings/base-url";
 import { connectModel } from "@/lib/settings/connect";
 import { keyFor, pasteKey } from "@/lib/settings/keys";
 import type { ModelChoice, Role } from "@/lib/settings/model-choice";
+import { requireOffered } from "@/lib/settings/offered-models";
 import {
   modelChoiceSchema,
   type SavedSettings,
@@ -25,17 +25,11 @@ type Later<T> = { later: Promise<Result<T>> };
 
 const roleChoiceSchema = z.object({ role: z.enum(["writer", "judge"]), choice: modelChoiceSchema });
 
-/** The browser picks among the server's embedded models, and cannot name a path. */
-function requireOffered(choice: ModelChoice | null | undefined): void {
-  if (choice?.preset !== "embedded") return;
-  if (embeddedChoices().some(({ model }) => model === choice.model)) return;
-  throw new UserError("That model is not among those that the server was started with.");
-}
-
 export async function saveSettings(change: SavedSettings): Promise<Result<void>> {
   return answer(savedSettingsSchema, change, (valid) => {
-    requireOffered(valid.writer);
-    requireOffered(valid.judge);
+    for (const choice of [valid.writer, valid.judge]) {
+      if (choice) requireOffered(choice, [choice.model]);
+    }
     changeSettings(appStore(), valid);
   });
 }
@@ -65,7 +59,7 @@ export async function testConnection(
   input: RoleChoice,
 ): Promise<Later<{ model: string; durationMs: number }>> {
   const later = answer(roleChoiceSchema, input, async ({ role, choice }) => {
-    requireOffered(choice);
+    requireOffered(choice, [choice.model]);
     const brief = { ...choice, maxTokens: 16, timeoutSeconds: Math.min(choice.timeoutSeconds, 60) };
     const model = valueOrThrow(await connectModel(brief, role));
     const { outcome, durationMs } = await model.complete({

@@ -3,12 +3,12 @@ import { estimateRun } from "@/lib/run/estimate-run";
 import { executeRun } from "@/lib/run/execute-run";
 import { DEFAULT_LIMITS, type RunSpec } from "@/lib/run/run";
 import { startRun } from "@/lib/run/start-run";
-import { sharedStore } from "@/lib/store/database";
+import { appStore } from "@/lib/store/app-store";
 import { requireDataset } from "@/lib/store/datasets";
 import { currentSettings } from "@/lib/store/settings";
 import { CONCURRENCY, printMeasurement } from "./workload";
 
-const store = sharedStore();
+const store = appStore();
 const { id, name } = requireDataset(store, "benchmark").dataset;
 const spec: RunSpec = {
   ...{ method: "two_phase", options: {}, settings: currentSettings(store) },

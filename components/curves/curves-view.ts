@@ -22,7 +22,7 @@ export type Range = { from?: number; to?: number };
 /** What the URL asks for. The first log is the one whose details are shown. */
 export type CurvesView = Range & { logs: Curve[]; metrics: string[]; window?: number };
 
-export function numberParam(params: URLSearchParams, name: string): number | undefined {
+function numberParam(params: URLSearchParams, name: string): number | undefined {
   const value = Number.parseFloat(params.get(name) ?? "");
   return Number.isFinite(value) ? value : undefined;
 }

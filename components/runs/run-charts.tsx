@@ -10,10 +10,12 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { Badge } from "@/components/ui/badge";
+import { SIDES } from "@/components/episode/evidence";
+import { SIDE_LABELS } from "@/components/episode/side";
 import { Card } from "@/components/ui/card";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatCount, formatNumber } from "@/components/ui/format";
+import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { Band, Breakdown, Cloud, Point } from "@/lib/run/breakdown";
 import { showRollout, showRollouts } from "./run-data";
 
@@ -70,42 +72,44 @@ function Dots({ title, cloud, x, y, hasDiagonal, children }: DotsProps & { child
   const corners = [-reach, reach].map((end) => ({ x: end, y: end })) as [Point, Point];
   return (
     <Card title={title}>
-      <ScatterChart
-        responsive
-        aria-label={title}
-        className="h-56 w-full"
-        margin={{ top: 8, right: 12, bottom: 14 }}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis
-          {...axis}
-          dataKey="x"
-          name={x}
-          height={22}
-          label={{ ...LABEL, value: x, position: "bottom", offset: 0 }}
-        />
-        <YAxis
-          {...axis}
-          dataKey="y"
-          name={y}
-          width={52}
-          label={{ ...LABEL, value: y, angle: -90, dx: -18 }}
-        />
-        <ReferenceLine x={0} stroke="var(--line-strong)" />
-        <ReferenceLine y={0} stroke="var(--line-strong)" />
-        {hasDiagonal && (
-          <ReferenceLine segment={corners} stroke="var(--muted)" strokeDasharray="3 3" />
-        )}
-        <Tooltip {...TOOLTIP} />
-        <Scatter
-          data={points}
-          fill="var(--accent)"
-          fillOpacity={0.5}
-          cursor="pointer"
-          isAnimationActive={false}
-          onClick={({ payload }) => showRollout(payload as Point)}
-        />
-      </ScatterChart>
+      <SaveableChart hideTitle title={title}>
+        <ScatterChart
+          responsive
+          aria-label={title}
+          className="h-56 w-full"
+          margin={{ top: 8, right: 12, bottom: 14 }}
+        >
+          <CartesianGrid {...GRID} />
+          <XAxis
+            {...axis}
+            dataKey="x"
+            name={x}
+            height={22}
+            label={{ ...LABEL, value: x, position: "bottom", offset: 0 }}
+          />
+          <YAxis
+            {...axis}
+            dataKey="y"
+            name={y}
+            width={52}
+            label={{ ...LABEL, value: y, angle: -90, dx: -18 }}
+          />
+          <ReferenceLine x={0} stroke="var(--line-strong)" />
+          <ReferenceLine y={0} stroke="var(--line-strong)" />
+          {hasDiagonal && (
+            <ReferenceLine segment={corners} stroke="var(--muted)" strokeDasharray="3 3" />
+          )}
+          <Tooltip {...TOOLTIP} />
+          <Scatter
+            data={points}
+            fill="var(--accent)"
+            fillOpacity={0.5}
+            cursor="pointer"
+            isAnimationActive={false}
+            onClick={({ payload }) => showRollout(payload as Point)}
+          />
+        </ScatterChart>
+      </SaveableChart>
       <p className="text-xs text-muted">
         {children}
         {points.length < count &&
@@ -122,33 +126,36 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
   if (lengths.count === 0) return null;
   return (
     <div className="grid grid-cols-1 gap-4 md:grid-cols-2 md:[&>:last-child:nth-child(odd)]:col-span-2">
-      <Card
-        title="Scores"
-        actions={
-          <>
-            <Badge tone="chosen">Chosen</Badge>
-            <Badge tone="rejected">Rejected</Badge>
-          </>
-        }
-      >
-        <Histogram
-          title="Rollouts by score"
-          bands={scores}
-          series={{ chosen: "var(--chosen)", rejected: "var(--rejected)" }}
-          tickOf={tick}
-          skip={0}
-        />
-        <p className="text-xs text-muted">From 0 to 1. Click a bar for its rollouts.</p>
+      <Card title="Scores">
+        <SaveableChart
+          hideTitle
+          title="Scores"
+          note="From 0 to 1."
+          legend={SIDES.map((side) => ({ label: SIDE_LABELS[side], color: `var(--${side})` }))}
+        >
+          <Histogram
+            title="Rollouts by score"
+            bands={scores}
+            series={{ chosen: "var(--chosen)", rejected: "var(--rejected)" }}
+            tickOf={tick}
+            skip={0}
+          />
+        </SaveableChart>
       </Card>
       <Card title="Margins">
-        <Histogram
-          title="Rollouts by margin"
-          bands={margins}
-          series={{ margin: "var(--accent)" }}
-          tickOf={(from) => tick(from + 0.05)}
-          skip={4}
-        />
-        <p className="text-xs text-muted">The chosen score less the rejected one. Above 0 wins.</p>
+        <SaveableChart
+          hideTitle
+          title="Margins"
+          note="The chosen score less the rejected one. Above 0 wins."
+        >
+          <Histogram
+            title="Rollouts by margin"
+            bands={margins}
+            series={{ margin: "var(--accent)" }}
+            tickOf={(from) => tick(from + 0.05)}
+            skip={4}
+          />
+        </SaveableChart>
       </Card>
       {phases.count > 0 && (
         <Dots

@@ -7,10 +7,12 @@ import {
 import { useRouter } from "next/navigation";
 import { useEffect, useRef } from "react";
 import type { GET as methodsRoute } from "@/app/internal/methods/route";
+import type { GET as benchRoute } from "@/app/internal/runs/bench/route";
 import type { GET } from "@/app/internal/runs/run/route";
 import { openRollout } from "@/app/runs/actions";
-import { type OutputOf, unwrap } from "@/components/data/fetch-json";
+import { fetchJson, type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
+import { useSettings } from "@/components/data/use-settings";
 import { changeUrlParams } from "@/components/data/use-url-params";
 import type { MethodDescription } from "@/lib/methods/description";
 import type { Result } from "@/lib/result";
@@ -47,13 +49,17 @@ type Place = Parameters<typeof openRollout>[0];
 
 export function useOpenInPlayground(): UseMutationResult<string, Error, Place> {
   const [router, client] = [useRouter(), useQueryClient()];
+  const readOnly = useSettings().data?.readOnly;
   return useMutation({
-    mutationFn: (place) => unwrap(openRollout(place)),
-    onSuccess(pairId) {
+    async mutationFn(place) {
       // The playground may remember the pair as it was before the episode joined its history.
       client.removeQueries({ type: "inactive" });
-      router.push(`/?${new URLSearchParams({ pair: pairId })}`);
+      if (!readOnly) return unwrap(openRollout(place));
+      const { pairId, view } = await fetchJson<typeof benchRoute>(`${RUNS_PATH}/bench`, place);
+      client.setQueryData(["/internal/playground/bench", { pairId }], view);
+      return pairId;
     },
+    onSuccess: (pairId) => router.push(`/?${new URLSearchParams({ pair: pairId })}`),
   });
 }
 

@@ -202,3 +202,12 @@ test("an archived run shows its calls in another store, and deleting it leaves n
   deleteRun(other, id);
   expect(other.all("SELECT 1 FROM rollouts UNION SELECT 1 FROM rollout_calls")).toEqual([]);
 });
+
+test("after a fresh run, later runs reuse its replies and not the older ones", async () => {
+  const { run, endpoint } = await runStage(workedExample);
+  const accuracyOf = async (changes) => (await run(changes)).summary.accuracy.mean;
+  expect(await accuracyOf({})).toBe(0.5);
+  endpoint.script = (request) => workedExample(request).replace(/\d+/, "50");
+  expect(await accuracyOf({ fresh: true })).toBe(0);
+  expect(await run()).toMatchObject({ summary: { accuracy: { mean: 0 } }, spent: { calls: 0 } });
+});

@@ -1,5 +1,6 @@
 import type { Episode } from "@/lib/episode/episode";
 import { adoptEpisode } from "@/lib/playground/adopt-episode";
+import type { Bench } from "@/lib/playground/bench";
 import { UserError } from "@/lib/result";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
 import { changeBench } from "@/lib/store/benches";
@@ -8,8 +9,12 @@ import { requirePair } from "@/lib/store/require-pair";
 import { getRollout, type RolloutPlace } from "@/lib/store/rollouts";
 import { requireRunState } from "@/lib/store/runs";
 
-/** Puts a rollout's episode or rubric, if it has one, into its pair's history. Gives the pair's id. */
-export function openInPlayground(store: Store, runId: string, place: RolloutPlace): string {
+/** A rollout's pair, and the change that puts its episode or rubric, if any, into the history. */
+export function rolloutOpening(
+  store: Store,
+  runId: string,
+  place: RolloutPlace,
+): { pairId: string; adopt: (bench: Bench) => Bench } {
   const { spec, models } = requireRunState(store, runId);
   const record = getRollout(store, runId, place);
   if (!record) throw new UserError("The run no longer has this rollout. It may be under retry.");
@@ -17,13 +22,19 @@ export function openInPlayground(store: Store, runId: string, place: RolloutPlac
   const { episode: whole, phase } = record.evidence ?? {};
   const episode: Episode | undefined =
     whole ?? (phase && { phase1: phase, feedback: null, phase2: null, baseline: null });
-  if (!episode) return id;
+  if (!episode) return { pairId: id, adopt: (bench) => bench };
   const repeat = spec.rolloutsPerExample > 1 ? `, rollout ${place.rollout + 1}` : "";
   const provenance = {
     origin: `run ${runId}${repeat}`,
     writer: models.writer ?? null,
     judge: models.judge ? { key: judgeKeyOf(spec.settings), model: models.judge } : null,
   };
-  changeBench(store, id, (bench) => adoptEpisode(bench, episode, provenance));
-  return id;
+  return { pairId: id, adopt: (bench) => adoptEpisode(bench, episode, provenance) };
+}
+
+/** Gives the pair's id. */
+export function openInPlayground(store: Store, runId: string, place: RolloutPlace): string {
+  const { pairId, adopt } = rolloutOpening(store, runId, place);
+  changeBench(store, pairId, adopt);
+  return pairId;
 }

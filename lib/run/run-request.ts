@@ -2,8 +2,8 @@ import { z } from "zod";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
 import { WRITER_STYLES } from "@/lib/episode/writer-style";
 import { readyMethod } from "@/lib/methods/method-table";
-import { embeddedChoices } from "@/lib/model/embedded/catalogue";
-import { UserError, valueOrThrow } from "@/lib/result";
+import { valueOrThrow } from "@/lib/result";
+import { requireOffered } from "@/lib/settings/offered-models";
 import type { Store } from "@/lib/store/database";
 import { requireDataset } from "@/lib/store/datasets";
 import { currentSettings } from "@/lib/store/settings";
@@ -60,13 +60,7 @@ export function requestedSpec(
     writerStyle,
   };
   const { furtherJudges, sees } = valueOrThrow(readyMethod(method, options));
-  // To the embedded back end a model's name may be a path, which a browser cannot give.
-  if (settings.judge.preset === "embedded" && furtherJudges.length > 0) {
-    const offered = embeddedChoices().map(({ model }) => model);
-    if (furtherJudges.some((model) => !offered.includes(model))) {
-      throw new UserError(`A panel of embedded judges picks from ${offered.join(", ")}.`);
-    }
-  }
+  requireOffered(settings.judge, furtherJudges);
   const { dataset } = requireDataset(store, request.dataset);
   const diagnose = checks !== null && sees === "feedback";
   return {

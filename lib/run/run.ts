@@ -72,6 +72,8 @@ export type RunHeading = {
   origin: RunOrigin;
   /** Epoch milliseconds. */
   createdAt: number;
+  /** The `fresh` run whose draws this one shares. */
+  follows?: string;
   /** As the back ends named them. A role that the method never calls is absent. */
   models: Partial<Record<Role, string>>;
   /** Null until the pairs are known: `hard_only` may have to judge them first. */
@@ -115,6 +117,7 @@ export function judgesHardness({ hardOnly, settings }: RunSpec): boolean {
 }
 
 /** A rollout's draw is its number, so runs share replies unless one asks for fresh ones. */
-export function drawOf({ id, spec }: RunHeading, rollout: number): string {
-  return spec.fresh ? `${id}/${rollout}` : String(rollout);
+export function drawOf({ id, spec, follows }: RunHeading, rollout: number): string {
+  const series = spec.fresh ? id : follows;
+  return series ? `${series}/${rollout}` : String(rollout);
 }

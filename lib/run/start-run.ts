@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { readyMethod } from "@/lib/methods/method-table";
 import { valueOrThrow } from "@/lib/result";
+import type { ModelChoice } from "@/lib/settings/model-choice";
 import type { Store } from "@/lib/store/database";
 import { insertRun, listRunStates } from "@/lib/store/runs";
 import { DEFAULT_LIMITS, type RunLimits, type RunOrigin, type RunSpec } from "./run";
@@ -10,6 +11,20 @@ import { DEFAULT_LIMITS, type RunLimits, type RunOrigin, type RunSpec } from "./
 function storedForm(spec: RunSpec): RunSpec {
   const { options } = valueOrThrow(readyMethod(spec.method, spec.options));
   return JSON.parse(JSON.stringify({ ...spec, options }));
+}
+
+/** A fresh run says that a model has changed under its name, so older replies are out of date. */
+function _latestFreshRun(store: Store, { settings }: RunSpec): string | undefined {
+  const place = ({ baseUrl, model }: ModelChoice): string => `${baseUrl} ${model}`;
+  const ours = [place(settings.writer), place(settings.judge)];
+  return listRunStates(store).find(
+    ({ spec, origin, models }) =>
+      spec.fresh &&
+      isResumable(origin) &&
+      (["writer", "judge"] as const).some(
+        (role) => models[role] && ours.includes(place(spec.settings[role])),
+      ),
+  )?.id;
 }
 
 /** Stores a run for `executeRun`, and gives its id. `estimateRun` says whether it can work. */
@@ -21,7 +36,15 @@ export function startRun(
 ): string {
   const { sees } = valueOrThrow(readyMethod(spec.method, spec.options));
   const id = randomBytes(4).toString("hex");
-  const heading = { id, spec: storedForm(spec), sees, limits, origin, createdAt: Date.now() };
+  const heading = {
+    id,
+    spec: storedForm(spec),
+    sees,
+    limits,
+    origin,
+    createdAt: Date.now(),
+    follows,
+  };
   insertRun(store, { ...heading, models: {}, selection: null });
   return id;
 }

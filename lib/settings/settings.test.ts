@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { temporaryFolder } from "@/tests/support/temporary-store";
-import { readBaseUrl } from "./base-url";
 import { keyFor, keySourceFor, pasteKey } from "./keys";
 import { PRESETS } from "./presets";
 import { resolveSettings } from "./settings";
@@ -44,6 +44,11 @@ test("a variable's key goes to its own endpoint and no other", () => {
     "PRIME_API_KEY",
     null,
     null,
+  ]);
+  const unplaced = { OPENAI_BASE_URL: A, JUDGE_API_KEY_VAR: "MINE", MINE: "j" };
+  expect(["writer", "judge"].map((role) => keyVariableFor(A, role, unplaced))).toEqual([
+    null,
+    "MINE",
   ]);
   expect(keyVariableFor(B, "judge", { ...variables, JUDGE_API_KEY_VAR: undefined })).toBeNull();
 });

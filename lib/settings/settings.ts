@@ -4,7 +4,7 @@ import { DEFAULT_PROMPTS, type Prompts, promptProblem } from "@/lib/episode/prom
 import type { RewardRule } from "@/lib/episode/score-episode";
 import { WRITER_STYLES, type WriterStyle } from "@/lib/episode/writer-style";
 import { defaultEmbeddedModel } from "@/lib/model/embedded/catalogue";
-import { readBaseUrl } from "./base-url";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { judgeBeside, type ModelChoice, presetChoice, type Role } from "./model-choice";
 import { PRESET_NAMES } from "./presets";
 import { judgeNamedIn, type Variables, writerNamedIn } from "./variables";

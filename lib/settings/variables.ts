@@ -1,5 +1,5 @@
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { UserError } from "@/lib/result";
-import { readBaseUrl } from "./base-url";
 import { endpointChoice, type ModelChoice, type Role } from "./model-choice";
 import { PRESETS } from "./presets";
 
@@ -36,10 +36,9 @@ export function writerNamedIn(variables: Variables): ModelChoice | null {
  * by how the server was started, so nothing that a browser sends can point it elsewhere.
  */
 export function keyVariableFor(baseUrl: string, role: Role, variables: Variables): string | null {
-  const judgeUrl = judgeNamedIn(variables).baseUrl ?? writerUrl(variables);
-  const judges = { name: variables.JUDGE_API_KEY_VAR, baseUrl: judgeUrl };
+  const judges = { name: variables.JUDGE_API_KEY_VAR, baseUrl: judgeNamedIn(variables).baseUrl };
   const ties = [
-    ...(role === "judge" ? [judges] : []),
+    ...(role === "judge" ? [{ ...judges, baseUrl: judges.baseUrl ?? writerUrl(variables) }] : []),
     { name: "OPENAI_API_KEY", baseUrl: writerUrl(variables) },
     ...Object.values(PRESETS)
       .filter(({ keyVariable }) => keyVariable !== "OPENAI_API_KEY")

@@ -1,13 +1,13 @@
 import { dataFolder } from "@/lib/data-folder";
 import { SAMPLE_SET } from "@/lib/dataset/sample-set";
 import { processWide } from "@/lib/process-wide";
-import { type Store, sharedStore } from "./database";
+import { openStore, type Store } from "./database";
 import { saveDataset } from "./datasets";
 
 /** The store in the data folder, opened once per process, with the sample set in it. */
 export function appStore(): Store {
-  return processWide(`sampled-store:${dataFolder()}`, () => {
-    const store = sharedStore();
+  return processWide(`store:${dataFolder()}`, () => {
+    const store = openStore(dataFolder());
     saveDataset(store, {
       ...SAMPLE_SET,
       id: SAMPLE_SET.name,

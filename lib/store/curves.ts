@@ -23,7 +23,7 @@ export function listCurves(store: Store): Curve[] {
     .map(({ heading }) => JSON.parse(heading));
 }
 
-export function findCurve(store: Store, id: string): Curve | undefined {
+function findCurve(store: Store, id: string): Curve | undefined {
   const row = store.get<{ heading: string }>("SELECT heading FROM curves WHERE id = ?", id);
   return row && JSON.parse(row.heading);
 }

@@ -1,8 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { dataFolder } from "@/lib/data-folder";
-import { processWide } from "@/lib/process-wide";
 import { explainStoreFault } from "./faults";
 import { migrate } from "./migrations";
 
@@ -74,10 +72,4 @@ export function openStore(folder: string): Store {
     PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;`);
   migrate(store, file);
   return store;
-}
-
-/** The store in the data folder, opened once per process. */
-export function sharedStore(): Store {
-  const folder = dataFolder();
-  return processWide(`store:${folder}`, () => openStore(folder));
 }

@@ -44,7 +44,11 @@ function stateOf(row: Row): RunState {
   };
 }
 
-export function currentSummary(store: Store, id: string, rows = runObservations(store, id)): RunSummary {
+export function currentSummary(
+  store: Store,
+  id: string,
+  rows = runObservations(store, id),
+): RunSummary {
   return summarise(rows, neededCost(store, id));
 }
 

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runStage } from "@/tests/support/run-stage";
 import { temporaryFolder, temporaryStore } from "@/tests/support/temporary-store";
 import { openStore } from "./database";
 import { addOwnPair } from "./datasets";
 import { listConversations } from "./pairs";
+import { requireRunState } from "./runs";
 import { exportWorkspace, importWorkspace } from "./workspace";
 
 function exported(content, prepare = () => {}) {
@@ -59,4 +61,13 @@ test("another file, half a workspace or a newer one leaves nothing behind", () =
     expect(() => importWorkspace(file, folder, { replace: false })).toThrow(cause);
   }
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("an imported run names none of the receiver's variables", async () => {
+  const { store, start } = await runStage();
+  const id = start({}, { keyVariables: { writer: "ANY_SECRET" } });
+  const folder = temporaryFolder();
+  exportWorkspace(store, join(folder, "theirs.sqlite"));
+  importWorkspace(join(folder, "theirs.sqlite"), folder, { replace: false });
+  expect(requireRunState(openStore(folder), id).limits.keyVariables).toEqual({});
 });

@@ -55,6 +55,9 @@ function prepare(file: string, scratch: string, ready: string): void {
   }
   try {
     const store = openStore(scratch);
+    // Otherwise the sender would choose which of the receiver's variables goes to which endpoint.
+    store.exec(`UPDATE runs SET heading = json_set(heading, '$.limits.keyVariables', json('{}'));
+      UPDATE evolutions SET evolution = json_set(evolution, '$.connection.keyVariables', json('{}'))`);
     // Copying reads every page, so damage shows now and not in the middle of someone's work.
     store.run("VACUUM INTO ?", ready);
     store.close();

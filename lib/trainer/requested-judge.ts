@@ -2,12 +2,12 @@ import type { Prompts } from "@/lib/episode/prompts";
 import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
 import { withCallLog } from "@/lib/model/call-log";
 import type { ChatModel } from "@/lib/model/chat-model";
-import { embeddedChoices } from "@/lib/model/embedded/catalogue";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { timedCall } from "@/lib/model/timed-call";
-import { readBaseUrl } from "@/lib/settings/base-url";
 import { connectModel } from "@/lib/settings/connect";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
 import { judgeBeside, type ModelChoice } from "@/lib/settings/model-choice";
+import { isOffered } from "@/lib/settings/offered-models";
 import { resolveSettings } from "@/lib/settings/settings";
 import { storedCallLog } from "@/lib/store/calls";
 import type { Store } from "@/lib/store/database";
@@ -31,7 +31,7 @@ function choiceFor(own: ModelChoice, request: JudgeArguments): ModelChoice {
     throw new BadRequest("judge_api_key", "Give the judge_base_url that this key is for.");
   }
   if (model === undefined) return own;
-  if (own.preset === "embedded" && !embeddedChoices().some((choice) => choice.model === model)) {
+  if (!isOffered(own, model)) {
     const message =
       "The server offers no such embedded model. For an endpoint, add judge_base_url.";
     throw new BadRequest("judge_model", message);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
-import { readBaseUrl } from "@/lib/settings/base-url";
+import { readBaseUrl } from "@/lib/model/endpoint/base-url";
 import { type KeySource, keySourceFor } from "@/lib/settings/keys";
 
 const schema = z.object({ baseUrl: z.string(), role: z.enum(["writer", "judge"]) });

@@ -1,7 +1,6 @@
 import OpenAI, { APIError } from "openai";
 import { Agent, request } from "undici";
 import { processWide } from "@/lib/process-wide";
-import type { Result } from "@/lib/result";
 
 export type EndpointAddress = { baseUrl: string; apiKey: string | null };
 
@@ -18,19 +17,6 @@ const HEADERS_READ = [
 ];
 
 const encodeNonAscii = (text: string): string => text.replace(/[^ -~]+/g, encodeURI);
-
-/** The one spelling of a base URL. Errors do not quote it, because it may hold a secret. */
-export function readBaseUrl(given: string): Result<string> {
-  const url = URL.canParse(given) ? new URL(given) : undefined;
-  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    return { ok: false, error: "The base URL must be an address that starts with http(s)://." };
-  }
-  if (url.username || url.password || url.search) {
-    const error = "The base URL cannot hold a login or a query. Give the key as the API key.";
-    return { ok: false, error };
-  }
-  return { ok: true, value: url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, "") };
-}
 
 export function isEventStream(headers: Headers): boolean {
   return headers.get("content-type")?.includes("text/event-stream") ?? false;

@@ -13,7 +13,8 @@ import type {
 import { timedCall } from "../timed-call";
 import { AdaptiveLimit, type Load } from "./adaptive-limit";
 import { attempt } from "./attempt";
-import { type EndpointAddress, openClient, readBaseUrl } from "./client";
+import { readBaseUrl } from "./base-url";
+import { type EndpointAddress, openClient } from "./client";
 import { describeFault, type Fault } from "./faults";
 import { adjustBody, findRefusal, requestBody } from "./request-body";
 import { retryDelayMs } from "./retries";

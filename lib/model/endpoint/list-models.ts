@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Result } from "@/lib/result";
-import { type EndpointAddress, openClient, readBaseUrl } from "./client";
+import { readBaseUrl } from "./base-url";
+import { type EndpointAddress, openClient } from "./client";
 import { parseJson } from "./exchange";
 import { describeFault, faultOf, UnreadableResponse } from "./faults";
 
