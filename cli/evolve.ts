@@ -9,6 +9,7 @@ import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
 import { stepSummariesOf } from "@/lib/store/evolutions";
 import { savedSettings } from "@/lib/store/settings";
+import { cancelSignal } from "./cancel-signal";
 import { watchEmbeddedModel } from "./embedded-progress";
 import { evolutionReport, stepInWords } from "./evolution-report";
 import {
@@ -76,10 +77,8 @@ async function evolve(flags: Flags): Promise<void> {
   }
   const store = appStore();
   const id = flags.resume ?? (await newEvolution(store, flags));
-  const cancel = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => cancel.abort());
   const evolution = await executeEvolution(store, id, {
-    signal: cancel.signal,
+    signal: cancelSignal(),
     budget: flags.budget,
     testNow: flags.testNow,
     onStep: (step) => console.error(stepInWords(step)),

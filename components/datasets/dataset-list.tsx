@@ -7,6 +7,7 @@ import type { Dataset, DatasetSource } from "@/lib/dataset/dataset";
 const KINDS: Record<DatasetSource["kind"], string> = {
   hub: "from the hub",
   file: "from a file",
+  evolution: "from an evolution",
   sample: "built in",
   own: "your own",
 };

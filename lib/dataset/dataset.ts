@@ -2,7 +2,7 @@
 export const WHOLE_SPLIT = "all";
 
 export type DatasetSource = {
-  kind: "hub" | "file" | "sample" | "own";
+  kind: "hub" | "file" | "sample" | "own" | "evolution";
   /** A hub id, a file's name without its folder, or a few words. */
   origin: string;
   /** The hub's config, unless it is the default or the only one. */

@@ -18,7 +18,7 @@ export function saveAssumedPairs(store: Store, evolutionId: string, steps: Step[
     id: `assumed${evolutionId}`,
     name: `Assumed labels from evolution ${evolutionId}`,
     source: {
-      kind: "file",
+      kind: "evolution",
       origin: `Answers of the policy in evolution ${evolutionId}`,
       labelledBy:
         "Nobody. Each label is assumed from how the pair was made, which its subset names",

@@ -50,7 +50,7 @@ function testSplitOf(store: Store, plan: Plan): Pick<RunSpec, "dataset" | "split
     .map(({ messages, chosen, rejected, details }) => ({ messages, chosen, rejected, details }));
   const { id, name } = saveDataset(store, {
     name: `${dataset.name}, held out`,
-    source: { ...dataset.source, kind: "file", origin: `A quarter of ${dataset.name}` },
+    source: { ...dataset.source, kind: "evolution", origin: `A quarter of ${dataset.name}` },
     splits: { [WHOLE_SPLIT]: pairs },
   });
   return { dataset: { id, name }, split: WHOLE_SPLIT };

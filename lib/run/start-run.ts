@@ -43,7 +43,7 @@ export function startRun(
     limits,
     origin,
     createdAt: Date.now(),
-    follows,
+    follows: spec.fresh ? undefined : latestFreshRun(store, spec),
   };
   insertRun(store, { ...heading, models: {}, selection: null });
   return id;
