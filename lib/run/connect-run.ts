@@ -30,7 +30,7 @@ export function namedKeys({ writer, judge }: RunLimits["keyVariables"]): {
   return { writer: read(writer), judge: read(judge) };
 }
 
-function unusedModel(role: Role): ChatModel {
+export function unusedModel(role: Role): ChatModel {
   const sampling = { temperature: null, topP: null, maxTokens: null, extra: {} };
   return {
     identity: { endpoint: "none", model: "none", sampling, constrain: false },

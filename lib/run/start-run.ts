@@ -14,7 +14,7 @@ function storedForm(spec: RunSpec): RunSpec {
 }
 
 /** A fresh run says that a model has changed under its name, so older replies are out of date. */
-function _latestFreshRun(store: Store, { settings }: RunSpec): string | undefined {
+function latestFreshRun(store: Store, { settings }: RunSpec): string | undefined {
   const place = ({ baseUrl, model }: ModelChoice): string => `${baseUrl} ${model}`;
   const ours = [place(settings.writer), place(settings.judge)];
   return listRunStates(store).find(

@@ -2,13 +2,13 @@ import type { Pair } from "@/lib/dataset/pair";
 import type { Cast } from "@/lib/episode/run-episode";
 import { connectPanel } from "@/lib/methods/connect-panel";
 import type { ReadyMethod } from "@/lib/methods/method";
-import type { ChatModel } from "@/lib/model/chat-model";
 import { messageOf, UserError, valueOrThrow } from "@/lib/result";
-import { metered } from "@/lib/run/connect-run";
+import { metered, unusedModel } from "@/lib/run/connect-run";
 import { costOf, totalCost, wasCancelled } from "@/lib/run/cost";
 import type { RoleCall } from "@/lib/run/rollout";
 import { connectCast } from "@/lib/settings/connect";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
+import { requireOffered } from "@/lib/settings/offered-models";
 import type { Settings } from "@/lib/settings/settings";
 import { storedCallLog } from "@/lib/store/calls";
 import type { Store } from "@/lib/store/database";
@@ -26,8 +26,8 @@ import {
 
 /** For methods that make no call, so that trying one downloads no model. */
 function absentCast({ prompts }: Settings): Cast {
-  const model = {} as ChatModel;
-  return { writer: model, judge: { model, prompts, expectedScore: false }, prompts };
+  const judge = { model: unusedModel("judge"), prompts, expectedScore: false };
+  return { writer: unusedModel("writer"), judge, prompts };
 }
 
 function spending(calls: RoleCall[]): Pick<Trial, "models" | "cost" | "reused"> {
@@ -82,6 +82,7 @@ export function startTrials(
   let connecting: Promise<Cast> | undefined;
 
   async function attempt(plan: TrialPlan, method: ReadyMethod): Promise<void> {
+    requireOffered(settings.judge, method.furtherJudges);
     if (plan.calls > 0) connecting ??= connectCast(settings, log, { signal }).then(valueOrThrow);
     const cast = (plan.calls > 0 && (await connecting)) || absentCast(settings);
     const panel = valueOrThrow(await connectPanel(method, settings, log, { signal }));
