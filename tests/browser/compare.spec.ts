@@ -81,9 +81,11 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
   await saved(page, button("Save as HTML"), file);
 
   await test.step("a bar leads to its pairs, and a pair to its calls and the playground", async () => {
-    await card("Side by side").locator(".recharts-rectangle").last().click();
+    // Off the middle, where the line for chance crosses this bar. Recharts finds the row a frame late.
+    const bar = card("Side by side").locator(".recharts-rectangle").last();
+    await bar.click({ position: { x: 20, y: 7 }, delay: 200 });
     await expect(page.getByRole("radio", { name: "All (72)" })).toBeChecked();
-    await page.getByRole("radio", { name: "Gained (36)" }).check();
+    await page.getByRole("radio", { name: "Gained (36)" }).click();
     await expect(card("Pairs")).toContainText("1 of 3");
     const [own, reference] = await card("Pairs").locator("tbody tr").first().locator("td").all();
     await expect(reference as Locator).toContainText("Tied0");
