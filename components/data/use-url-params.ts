@@ -1,4 +1,5 @@
 import { useSearchParams } from "next/navigation";
+import { useState } from "react";
 
 /** Replaces the URL's query with no request to the server. `push` adds a step for Back. */
 export function setUrlParams(params: URLSearchParams, { push = false } = {}): void {
@@ -25,8 +26,15 @@ export function useUrlChoice<const Option extends string>(
   options: readonly [Option, ...Option[]],
 ): [Option, (option: Option) => void] {
   const value = useSearchParams().get(name);
+  const inUrl = options.find((option) => option === value) ?? options[0];
+  // The URL follows in a transition, which can lag behind the click.
+  const [view, setView] = useState({ inUrl, shown: inUrl });
+  if (view.inUrl !== inUrl) setView({ inUrl, shown: inUrl });
   return [
-    options.find((option) => option === value) ?? options[0],
-    (option) => changeUrlParams({ [name]: option === options[0] ? null : option }),
+    view.shown,
+    (option) => {
+      setView({ inUrl, shown: option });
+      changeUrlParams({ [name]: option === options[0] ? null : option });
+    },
   ];
 }

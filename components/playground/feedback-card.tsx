@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useUrlChoice } from "@/components/data/use-url-params";
 import { Card } from "@/components/ui/card";
 import { Scroll } from "@/components/ui/scroll";
 import { Segmented } from "@/components/ui/segmented";
@@ -9,7 +10,6 @@ import { feedbackTemplate } from "@/lib/episode/writer-style";
 import { currentAttempt, revisesCurrentPhase1 } from "@/lib/playground/standing";
 import { Analyses, ScoreRow } from "./judged-phase";
 import { StepTitle } from "./phase-parts";
-import { useViewChoice } from "./use-view-choice";
 import { useWorkbench } from "./workbench-context";
 
 function Body({ asSent }: { asSent: boolean }): ReactNode {
@@ -37,7 +37,7 @@ function Body({ asSent }: { asSent: boolean }): ReactNode {
 }
 
 export function FeedbackCard(): ReactNode {
-  const [view, setView] = useViewChoice("feedback", ["analysis", "sent"]);
+  const [view, setView] = useUrlChoice("feedback", ["analysis", "sent"]);
   return (
     <Card
       flush

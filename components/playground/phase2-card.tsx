@@ -1,6 +1,7 @@
 import { Copy, Sparkles } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import { useUrlChoice } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Scroll } from "@/components/ui/scroll";
@@ -11,7 +12,6 @@ import { Analyses, ScoreRow } from "./judged-phase";
 import { PhaseNotices } from "./phase-notices";
 import { Byline, JudgeButton, StepTitle } from "./phase-parts";
 import { RubricPane } from "./rubric-pane";
-import { useViewChoice } from "./use-view-choice";
 import { useWorkbench } from "./workbench-context";
 
 const TextDiff = dynamic(() => import("@/components/ui/text-diff").then((m) => m.TextDiff), {
@@ -41,7 +41,7 @@ function Body({ view }: { view: "edit" | "diff" | "analysis" }): ReactNode {
 
 export function Phase2Card(): ReactNode {
   const { bench, activity, run, take } = useWorkbench();
-  const [view, setView] = useViewChoice("phase2", ["edit", "diff", "analysis"]);
+  const [view, setView] = useUrlChoice("phase2", ["edit", "diff", "analysis"]);
   const attempt = currentAttempt(bench, 2);
   const { 1: first, 2: second } = bench.drafts;
   const continues = second.text.trim() && (!attempt || revisesCurrentPhase1(bench, attempt));

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, EyeOff, LoaderCircle, Play, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
+import { SaveEpisodeLink } from "@/components/share/save-episode-link";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { formatNumber } from "@/components/ui/format";
@@ -29,7 +30,7 @@ function phaseToJudge(bench: Bench): PhaseNumber {
 }
 
 export function Toolbar({ label, previous, next }: Neighbours & { label: string }): ReactNode {
-  const { pair, dataset, bench, activity, labelsHidden, run, cancel } = useWorkbench();
+  const { pair, dataset, bench, activity, labelsHidden, readOnly, run, cancel } = useWorkbench();
   const isBlind = useBlindMode();
   const [textView, setTextView] = useUrlChoice("text", TEXT_VIEWS);
   const runEpisode = (): void => void (activity || run({ kind: "episode" }));
@@ -70,6 +71,9 @@ export function Toolbar({ label, previous, next }: Neighbours & { label: string 
         {activity && <LoaderCircle aria-hidden className="size-3.5 animate-spin" />}
         {activity && `${describe(activity)}…`}
       </p>
+      {bench.attempts.length > 0 && !activity && !readOnly && !labelsHidden && (
+        <SaveEpisodeLink pairId={pair.id} />
+      )}
       <Button
         variant="quiet"
         icon={EyeOff}

@@ -52,6 +52,11 @@ function drawAfter(earlier: Attempt[]): string {
   return `playground/${earlier.length}`;
 }
 
+/** By name too: "auto", or the first model that an endpoint lists, can become another model. */
+export function hasThisJudge(desk: Desk, { judge }: Attempt): boolean {
+  return judge?.key === desk.judgeKey && judge.model === desk.cast.judge.model.identity.model;
+}
+
 /** Adds an attempt and makes it current, leaving alone any text typed since `seen`. */
 export function placeAttempt(desk: Desk, given: NewAttempt, seen: string): Attempt {
   let placed: Attempt | undefined;
@@ -101,7 +106,7 @@ export async function judgeAttempt(desk: Desk, attempt: Attempt): Promise<Attemp
   desk.onStage({ doing: "judging", phase: attempt.phase });
   const earlier = desk
     .read()
-    .attempts.filter((old) => isScored(old.judged) && old.judge?.key === desk.judgeKey)
+    .attempts.filter((old) => isScored(old.judged) && hasThisJudge(desk, old))
     .filter((old) => rubricOf(old) === rubricOf(attempt));
   // Only a press on fresh scores asks for a new sample. Otherwise an unchanged rubric would show
   // the judge's noise as a gain.
@@ -127,7 +132,7 @@ export async function judgeBaseline(desk: Desk, attempt: Attempt): Promise<void>
   const options = { ...desk.options, draw: drawAfter([]) };
   const baseline = await judgePair(desk.cast.judge, desk.pair, null, options);
   desk.options.signal.throwIfAborted();
-  for (const { id, baseline: old, judge } of lineageOf(desk.read(), attempt)) {
-    if (!isScored(old) && judge?.key === desk.judgeKey) amend(desk, id, { baseline });
+  for (const old of lineageOf(desk.read(), attempt)) {
+    if (!isScored(old.baseline) && hasThisJudge(desk, old)) amend(desk, old.id, { baseline });
   }
 }

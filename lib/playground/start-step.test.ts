@@ -15,9 +15,9 @@ import { EMPTY_BENCH, restoreAttempt, rubricOf, typeDraft } from "./bench";
 import { episodeOf, kindOf, latestAttempt, stalenessOf } from "./standing";
 import { startStep } from "./start-step";
 
-async function setUp() {
+async function setUp(models = ["judge"]) {
   const scripted = { script: workedExample };
-  const endpoint = await startScriptedEndpoint((request) => scripted.script(request));
+  const endpoint = await startScriptedEndpoint((request) => scripted.script(request), { models });
   onTestFinished(endpoint.close);
   const store = temporaryStore();
   const choose = (role, model) =>
@@ -163,4 +163,15 @@ test("a second episode puts its own revision into the Phase 2 editor", async () 
   await desk.step({ kind: "episode" });
   expect(desk.bench().drafts[2]).toMatchObject({ text: REVISED_RUBRIC, attempt: 4 });
   expect(desk.stale()).toEqual([null, null]);
+});
+
+test("when the endpoint comes to serve another model, Phase 1 is judged by it too", async () => {
+  const listed = ["old"];
+  const desk = await setUp(listed);
+  desk.choose("judge", "");
+  await desk.step({ kind: "episode" });
+  listed[0] = "new";
+  await desk.step({ kind: "revise", from: 1 });
+  const { phase1, phase2 } = desk.episode();
+  expect([phase1.judge.model, phase2.judge.model]).toEqual(["new", "new"]);
 });

@@ -1,7 +1,14 @@
 import { UserError } from "@/lib/result";
 import { givenRubric } from "@/lib/rubric/write-rubric";
 import type { Attempt, Bench, PhaseNumber, Step } from "./bench";
-import { type Desk, judgeAttempt, judgeBaseline, placeAttempt, writeAttempt } from "./moves";
+import {
+  type Desk,
+  hasThisJudge,
+  judgeAttempt,
+  judgeBaseline,
+  placeAttempt,
+  writeAttempt,
+} from "./moves";
 import {
   currentAttempt,
   isEdited,
@@ -49,7 +56,7 @@ async function judgedDraft(
     return judgeAttempt(desk, placeAttempt(desk, { phase, writing, parent: revised?.id }, text));
   }
   if (inLine && !isFinished(current)) return judgeAttempt(desk, current);
-  if (inLine && !again && (missing || current.judge?.key === desk.judgeKey)) return current;
+  if (inLine && !again && (missing || hasThisJudge(desk, current))) return current;
 
   const { writing, writer, parent, heard } = current;
   const line = inLine ? { parent, heard } : { parent: phase1?.id };

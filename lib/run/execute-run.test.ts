@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom } from "@/lib/stats/seeded-random";
 import { getCall } from "@/lib/store/calls";
+import { addOwnPair } from "@/lib/store/datasets";
 import { archiveRun, saveFinishedRun } from "@/lib/store/run-archive";
 import { cancelRun } from "@/lib/store/run-owner";
 import { deleteRun, listRuns, requireRun } from "@/lib/store/runs";
@@ -210,4 +211,18 @@ test("after a fresh run, later runs reuse its replies and not the older ones", a
   endpoint.script = (request) => workedExample(request).replace(/\d+/, "50");
   expect(await accuracyOf({ fresh: true })).toBe(0);
   expect(await run()).toMatchObject({ summary: { accuracy: { mean: 0 } }, spent: { calls: 0 } });
+});
+
+test("a response of 1 MB is judged whole, and stays out of the run's rows", async () => {
+  const { store, run, endpoint } = await runStage();
+  const chosen = "word ".repeat(200_000);
+  const pair = addOwnPair(store, {
+    messages: [{ role: "user", content: "Go on." }],
+    chosen,
+    rejected: "No.",
+  });
+  const { rows, summary } = await run({ dataset: { id: pair.datasetId, name: "Your pairs" } });
+  expect([summary.rollouts, summary.unscored]).toEqual([1, 0]);
+  expect(endpoint.requests.filter(({ text }) => text.includes(chosen))).toHaveLength(3);
+  expect(JSON.stringify(rows).length).toBeLessThan(2000);
 });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SAMPLE_SET } from "@/lib/dataset/sample-set";
-import { endpointChoice } from "@/lib/settings/model-choice";
+import { endpointChoice, presetChoice } from "@/lib/settings/model-choice";
 import { getBench } from "@/lib/store/benches";
 import { addOwnPair } from "@/lib/store/datasets";
 import { changeSettings } from "@/lib/store/settings";
@@ -113,4 +113,11 @@ test("a trial's episode opens in the editors", async () => {
     { phase: 2, judged: { chosen: { score: 85 } } },
   ]);
   expect(() => adoptTrial(store, pair.id, "length")).toThrow("no rubric to open");
+});
+
+test("a panel cannot name a file as an embedded judge", async () => {
+  const { store, pair, start } = await setUp();
+  changeSettings(store, { judge: presetChoice("embedded", "judge") });
+  await start("evolm", { evolm: { judge_models: [import.meta.filename] } });
+  expect(attemptsByPair().get(pair.id).problem).toContain("offers only these embedded models");
 });

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
@@ -24,9 +24,11 @@ test("an episode saves as one file that holds its calls and no key", async ({ pa
   await page.goto("/?pair=sample-0");
   await button("Run episode").click();
   await expect(reward).toHaveText("0.35");
-  const response = await page.request.get(href);
-  expect(response.headers()["content-disposition"]).toMatch(/^attachment; filename="episode-/);
-  const source = await response.text();
+  const saving = page.waitForEvent("download");
+  await button("Save as HTML").click();
+  const download = await saving;
+  expect(download.suggestedFilename()).toMatch(/^episode-.*\.html$/);
+  const source = readFileSync(await download.path(), "utf8");
   expect(endpoint.requests[0]?.headers.authorization).toContain(KEY);
   expect(source).not.toContain(KEY);
   expect(source).not.toContain(endpoint.baseUrl);

@@ -24,7 +24,7 @@ export async function serveApp(home: string, variables = {}, flags: string[] = [
   child.stderr.on("data", (chunk) => {
     log += chunk;
   });
-  const exited = once(child, "exit");
+  const exited = once(child, "close");
   for await (const line of createInterface(child.stdout)) {
     const url = line.match(/is at (\S+)/)?.[1];
     if (!url) continue;
@@ -35,5 +35,6 @@ export async function serveApp(home: string, variables = {}, flags: string[] = [
     };
     return { url, log: () => log, stop };
   }
+  await exited;
   throw new Error(`The server did not start: ${log}`);
 }
