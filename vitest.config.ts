@@ -6,5 +6,6 @@ export default defineConfig({
     include: ["{app,cli,components,lib,tests}/**/*.test.ts"],
     setupFiles: ["tests/support/seed.ts"],
     testTimeout: 60_000,
+    maxWorkers: 2,
   },
 });

@@ -6,7 +6,6 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { dataFolder } from "@/lib/data-folder";
-import { installRecordedEvolution } from "@/lib/evolve/recorded-evolution";
 import { installRecordings } from "@/lib/recording/install-recordings";
 import { messageOf, UserError } from "@/lib/result";
 import { type Access, guard, isLoopback } from "@/lib/server/guard";
@@ -70,7 +69,6 @@ async function loadWebApp(
 async function serve(flags: Flags): Promise<void> {
   // A damaged store or a bad variable is better reported here than on every screen.
   currentSettings(appStore());
-  installRecordedEvolution(appStore());
   installRecordings(appStore());
   if (flags.readOnly) makeReadOnly(appStore());
   const access = accessFor(flags);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { loopbackHub, type Repos } from "@/tests/support/loopback-hub";
+import { loopbackHub, type Repos } from "@/tests/support/loopback-model-hub";
 import { temporaryFolder } from "@/tests/support/temporary-store";
 import { tinyCheckpoint, tinyWeights, writeCheckpoint } from "@/tests/support/tiny-checkpoint";
 import { defaultEmbeddedModel, embeddedChoices, modelOnDisk } from "./catalogue";
