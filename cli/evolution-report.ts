@@ -36,7 +36,7 @@ export function evolutionReport(
         `  ${label.padEnd(18)}${inWords(accuracy)}${unscored > 0 ? `, ${unscored} unscored` : ""}`,
     ),
     heldOut.gain && `Evolved minus starting: ${inWords(heldOut.gain)}`,
-    claimOf(heldOut),
+    claimOf(heldOut, steps),
     heldOut.policy && `Change in the policy's held-out reward: ${inWords(heldOut.policy.gain)}`,
     assumedDatasetId && `The pairs with assumed labels are the dataset ${assumedDatasetId}.`,
     `In the app: /evolve?evolution=${id} and ${compareHref(heldOut)}`,

@@ -103,7 +103,7 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
             shape={({ cx = 0, cy = 0, payload }) => (
               <g>
                 <circle cx={cx} cy={cy} r={5} fill={payload.color} stroke="var(--surface)" />
-                <text x={cx + 8} y={cy + 4} fontSize={11} fontWeight={600} fill="var(--ink)">
+                <text x={cx + 8} y={cy - 6} fontSize={11} fontWeight={600} fill="var(--ink)">
                   {lettersAt(payload, marks)}
                 </text>
               </g>

@@ -1,7 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CallLink } from "@/components/calls/call-link";
-import { useSettings } from "@/components/data/use-settings";
 import { OutcomeBadge } from "@/components/episode/side";
 import { useOpenInPlayground } from "@/components/runs/run-data";
 import { Badge } from "@/components/ui/badge";
@@ -21,26 +19,15 @@ type CellProps = { run: Standing; pair: ListedPair; showing: ListedShowing | nul
 
 function ShowingCell({ run, pair, showing }: CellProps): ReactNode {
   const opening = useOpenInPlayground();
-  // Opening a rollout adds to the pair's history, which a read-only demo refuses.
-  const readOnly = useSettings().data?.readOnly;
   if (!showing) return <td className="text-muted">Not in this run</td>;
   const { position, rollout } = showing;
   return (
-    <td className="w-44 whitespace-nowrap">
-      <div className="flex items-center gap-2">
+    <td className="sm:w-44 sm:whitespace-nowrap">
+      <div className="flex flex-wrap items-center gap-x-2 sm:flex-nowrap">
         <ShowingBadge {...showing} />
         <CallLink evidence={showing.calls}>{formatSigned(showing.margin)}</CallLink>
       </div>
-      {readOnly && (
-        <Link
-          href={`/runs/${encodeURIComponent(run.id)}?${new URLSearchParams({ pair: pair.pairId, rollout: `${rollout}` })}`}
-          prefetch={false}
-          className="link text-xs"
-        >
-          Show its work
-        </Link>
-      )}
-      {pair.text && !readOnly && (
+      {pair.text && (
         <button
           type="button"
           className="link text-xs"
@@ -63,7 +50,7 @@ export function PairRow({ pair, runs }: { pair: ListedPair; runs: Standing[] }):
   const { text, own, reference } = pair;
   return (
     <tr className="align-top">
-      <th scope="row" className="min-w-56 wrap-anywhere">
+      <th scope="row" className="min-w-28 wrap-anywhere sm:min-w-56">
         {text ? (
           <>
             <span className="line-clamp-1">{text.prompt}</span>

@@ -77,14 +77,14 @@ export function Distributions({
   if (!data?.pairs) return null;
   const onPick = (changes: Partial<PairFilter>): void => onChange({ ...filter, ...changes });
   const lengths = data.lengths.map(({ low, high, chosen, rejected }) => ({
-    tick: `${formatNumber(low)}${high === undefined ? "+" : ""}`,
+    tick: `${formatNumber(low)}${high === undefined ? "+" : `–${formatNumber(high)}`}`,
     range: `${formatNumber(low)}${high === undefined ? " or more" : `–${formatNumber(high)}`} characters`,
     filter: { minLength: low, maxLength: high },
     Chosen: chosen,
     Rejected: rejected,
   }));
   const difficulties = data.difficulties.map(({ low, high, count }) => ({
-    tick: formatNumber(low),
+    tick: `${formatNumber(low)}–${formatNumber(high)}`,
     range: `Difficulty ${low} to ${high}`,
     filter: {
       minDifficulty: low,

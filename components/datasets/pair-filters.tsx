@@ -74,6 +74,7 @@ function DifficultyRange({ filter, change }: PartProps): ReactNode {
 
 function HardOnly({ dataset, filter, change }: PartProps & { dataset: Dataset }): ReactNode {
   const whyNot = whyNoHardOnly(dataset);
+  if (whyNot && !filter.hardOnly) return null;
   const baseline = filter.baseline ?? dataset.baselines[0];
   return (
     <div
@@ -90,7 +91,6 @@ function HardOnly({ dataset, filter, change }: PartProps & { dataset: Dataset })
           </>
         }
         checked={filter.hardOnly ?? false}
-        disabled={Boolean(whyNot) && !filter.hardOnly}
         onChange={({ target }) =>
           change({
             hardOnly: target.checked || undefined,

@@ -28,7 +28,7 @@ function Sections({ evolution }: { evolution: EvolutionView }): ReactNode {
   return (
     <>
       <OverviewCard evolution={evolution} />
-      {heldOut && <HeldOutCard evolution={evolution} heldOut={heldOut} />}
+      {heldOut && <HeldOutCard evolution={evolution} heldOut={heldOut} steps={steps} />}
       <Card flush title="Steps" actions={steps.length > 0 && toCurves}>
         {steps.length === 0 ? (
           <Empty title="No step has finished yet">The curve starts with the first one.</Empty>

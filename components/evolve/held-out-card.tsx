@@ -7,15 +7,16 @@ import { Table } from "@/components/ui/table";
 import { claimOf } from "@/lib/evolve/claim";
 import type { HeldOut } from "@/lib/evolve/evolution";
 import { compareHref } from "@/lib/evolve/links";
+import type { StepSummary } from "@/lib/evolve/step-summary";
 import { withInterval } from "./labels";
 import { PolicyTest } from "./policy-test";
 import type { EvolutionView } from "./use-evolutions";
 
 const inPoints = (share: number | null): string => formatSigned(share && share * 100, 1);
 
-type Props = { evolution: EvolutionView; heldOut: HeldOut };
+type Props = { steps: StepSummary[]; evolution: EvolutionView; heldOut: HeldOut };
 
-export function HeldOutCard({ evolution, heldOut }: Props): ReactNode {
+export function HeldOutCard({ evolution, heldOut, steps }: Props): ReactNode {
   const { gain, runs } = heldOut;
   return (
     <Card
@@ -28,7 +29,7 @@ export function HeldOutCard({ evolution, heldOut }: Props): ReactNode {
       }
     >
       <p className="border-b p-3">
-        <strong className="font-medium">{claimOf(heldOut)}</strong>{" "}
+        <strong className="font-medium">{claimOf(heldOut, steps)}</strong>{" "}
         {gain && `Accuracy changed by ${withInterval(gain, inPoints)} percentage points.`}
       </p>
       <Table

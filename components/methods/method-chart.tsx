@@ -99,7 +99,9 @@ export function MethodChart({ plans, pending, selected }: Props): ReactNode {
           <span className="text-rejected">← Rejected ahead</span>
           <span className="ml-3 text-chosen">Chosen ahead →</span>
         </span>
-        <span className="text-right">Margin</span>
+        <span className="text-right" title="From −1 to 1: the playground’s points over 100">
+          Margin
+        </span>
         <span className="text-right">Calls</span>
         <span className="text-right max-sm:hidden">Tokens</span>
       </div>

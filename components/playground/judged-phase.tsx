@@ -70,12 +70,10 @@ export function ScoreRow({ phase }: { phase: PhaseNumber }): ReactNode {
 }
 
 function howScored({ source, written, expected, constrained }: ScoredJudgement): string {
-  const beside = expected === null ? "" : ` (expected ${formatNumber(expected)})`;
-  const score =
-    source === "expected"
-      ? `expected score (wrote ${formatNumber(written)})`
-      : `written score${beside}`;
-  return constrained ? `${score}, under a grammar` : score;
+  const wrote = `Wrote ${formatNumber(written)}${constrained ? " under a grammar" : ""}`;
+  if (expected === null) return `${wrote}.`;
+  const counts = source === "expected" ? "which counts" : "which does not count";
+  return `${wrote}. Its probabilities give an expected score of ${formatNumber(expected)}, ${counts}.`;
 }
 
 export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNode {
@@ -90,9 +88,7 @@ export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNo
             {judgement.status === "scored" ? (
               <p className="whitespace-pre-wrap wrap-anywhere">
                 {judgement.analysis || <i className="text-muted">The judge gave no analysis.</i>}
-                <span className="block text-xs text-muted first-letter:uppercase">
-                  {howScored(judgement)}
-                </span>
+                <span className="block text-xs text-muted">{howScored(judgement)}</span>
               </p>
             ) : (
               <p className="text-bad wrap-anywhere">{judgement.message}</p>

@@ -8,7 +8,9 @@ import type { GET as PairRoute } from "@/app/internal/playground/pair/route";
 import type { GET as PlaceRoute } from "@/app/internal/playground/place/route";
 import { useRoute } from "@/components/data/use-route";
 import { useSettings } from "@/components/data/use-settings";
+import { writeTabDraft } from "@/components/data/use-tab-draft";
 import { setUrlParams } from "@/components/data/use-url-params";
+import { LAST_PLACE } from "@/components/shell/last-place";
 import { Empty, Loaded } from "@/components/ui/states";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
 import { useBlindNeighbours } from "./blind";
@@ -43,6 +45,12 @@ export function Playground(): ReactNode {
     if (here.pairId) whole.set("pair", here.pairId);
     setUrlParams(whole);
   }, [incomplete, here]);
+
+  // A pair that is gone is no place to come back to.
+  const placeToKeep = pair.isError || place.isError ? null : here?.pairId && `${query}`;
+  useEffect(() => {
+    if (placeToKeep !== undefined) writeTabDraft(LAST_PLACE, placeToKeep);
+  }, [placeToKeep]);
 
   const listed = filter.dataset ? filter : place.data?.filter;
   return (

@@ -73,7 +73,7 @@ function RewardSettings(): ReactNode {
       {change.error && <Notice tone="bad">{change.error.message}</Notice>}
       <Select
         aria-label="run_setting"
-        title="run_setting"
+        title="run_setting: Phase 2’s margin less the baseline’s (the advantage), or that margin alone"
         value={runSetting}
         onChange={({ target }) => change.mutate({ runSetting: target.value as RunSetting })}
       >

@@ -8,6 +8,7 @@ import { formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/segmented";
 import type { Activity } from "@/lib/playground/activity";
 import type { Bench, PhaseNumber } from "@/lib/playground/bench";
+import { ApplyRubricButton } from "./apply-rubric-button";
 import { useBlindMode } from "./blind";
 import { openPair } from "./open-pair";
 import { TEXT_VIEWS } from "./pair-cards";
@@ -71,15 +72,18 @@ export function Toolbar({ label, previous, next }: Neighbours & { label: string 
         {activity && <LoaderCircle aria-hidden className="size-3.5 animate-spin" />}
         {activity && `${describe(activity)}…`}
       </p>
-      {bench.attempts.length > 0 && !activity && !readOnly && !labelsHidden && (
-        <SaveEpisodeLink pairId={pair.id} />
+      {!activity && !readOnly && !labelsHidden && (
+        <>
+          <ApplyRubricButton />
+          {bench.attempts.length > 0 && <SaveEpisodeLink pairId={pair.id} />}
+        </>
       )}
       <Button
         variant="quiet"
         icon={EyeOff}
         title="Hide the labels while you write"
         aria-pressed={isBlind}
-        className="text-xs aria-pressed:bg-accent-soft aria-pressed:text-accent"
+        className="aria-pressed:bg-accent-soft aria-pressed:text-accent"
         onClick={() => changeUrlParams({ blind: isBlind ? null : "on" })}
       >
         Blind

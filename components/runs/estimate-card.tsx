@@ -102,7 +102,8 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
         <Loaded query={estimate}>{(lines) => <Estimates lines={lines} />}</Loaded>
       )}
       <p className="text-xs text-muted">
-        Stored replies are reused for free.{" "}
+        Stored replies are reused for free
+        {count > 1 && ", and so are the calls that these methods share"}.{" "}
         {request.hardOnly &&
           request.baselineModelName === null &&
           "Finding the hard pairs takes baseline calls first, and may leave fewer pairs. "}

@@ -3,7 +3,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
 import { type MethodDescription, SIGHTS } from "@/lib/methods/description";
-import { RUBRIC_OPTION, type RunForm } from "./run-form";
+import type { RunForm } from "./run-form";
+import { RUBRIC_OPTION } from "./run-options";
 
 /** The baselines that every dataset allows. */
 const BASELINES = ["phase1_only", "no_rubric", "generic_rubric", "length", "random"];

@@ -30,11 +30,21 @@ const RESULT_LABELS = {
   unscored: "Unscored",
 };
 
+/** These leave nothing to put in the playground's editors. */
+const WITHOUT_RUBRIC = [
+  "no_rubric",
+  "length",
+  "random",
+  "stored_scores",
+  "direct_likert",
+  "reference_likert",
+];
+
 /** The number columns, by field. A metric that is sorted by gets a column too. */
 function columnsOf({ summary }: Run, sorted: string): Record<string, string> {
   const columns = {
     reward: "Reward",
-    margin: "Margin",
+    margin: "Margin, −1 to 1",
     chosen: "Chosen",
     rejected: "Rejected",
     ...("phase1_margin" in summary.metrics && { phase2_minus_phase1_margin: "Gain, points" }),
@@ -63,6 +73,7 @@ function SortHeader(props: { field: string; label: string; sort: string }): Reac
 
 function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: string }): ReactNode {
   const opening = useOpenInPlayground();
+  const hasRubric = !WITHOUT_RUBRIC.includes(run.spec.method);
   const columns = Object.entries(columnsOf(run, sort.replace(/^-/, "")));
   return (
     <Scroll>
@@ -84,9 +95,13 @@ function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: str
               <th scope="row" className="w-full max-w-0 min-w-56">
                 <button
                   type="button"
-                  title="Open in the playground"
+                  title={hasRubric ? "Open in the playground" : "Show its scores"}
                   className="flex max-w-full items-center gap-2 hover:text-accent"
-                  onClick={() => opening.mutate({ id: run.id, position, rollout })}
+                  onClick={() =>
+                    hasRubric
+                      ? opening.mutate({ id: run.id, position, rollout })
+                      : showRollout({ ...row, rollout })
+                  }
                 >
                   <span className="text-muted">
                     {position}
@@ -163,9 +178,7 @@ function Pager({ page, pages, total }: Rollouts): ReactNode {
   );
   return (
     <div className="flex items-center gap-1 border-t px-3 py-1 text-xs text-muted">
-      <span className="mr-auto">
-        {formatCount(total, "rollout")}. A pair opens in the playground, ready to edit.
-      </span>
+      <span className="mr-auto">{formatCount(total, "rollout")}. Click a pair to open it.</span>
       <span className="whitespace-nowrap">
         Page {page} of {formatNumber(pages)}
       </span>

@@ -23,6 +23,13 @@ const LABEL = { fill: "var(--muted)", fontSize: 11 };
 
 const tick = (value: number): string => formatNumber(value, 2);
 
+/** Each bar's outer edge. */
+function marginTick(bands: Band[], from: number): string {
+  if (from === 0) return "Tie";
+  const width = (bands[1]?.from ?? 0) - (bands[0]?.from ?? 0);
+  return tick(from < 0 ? from : from + width);
+}
+
 type HistogramProps = {
   title: string;
   bands: Band[];
@@ -146,13 +153,13 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
         <SaveableChart
           hideTitle
           title="Margins"
-          note="The chosen score less the rejected one. Above 0 wins."
+          note="The chosen score less the rejected one, from −1 to 1. Above 0 wins."
         >
           <Histogram
             title="Rollouts by margin"
             bands={margins}
             series={{ margin: "var(--accent)" }}
-            tickOf={(from) => tick(from + 0.05)}
+            tickOf={(from) => marginTick(margins, from)}
             skip={4}
           />
         </SaveableChart>
@@ -173,7 +180,7 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
           title="Margin against length"
           cloud={lengths}
           x="Chosen less rejected, in characters"
-          y="Margin"
+          y="Margin, −1 to 1"
         >
           {lengths.correlation !== null && `Correlation ${tick(lengths.correlation)}. `}A rising
           cloud suggests that length is rewarded.

@@ -11,6 +11,7 @@ import type { MethodDescription } from "@/lib/methods/description";
 import { DEFAULT_LIMITS, RUN_CHECKS } from "@/lib/run/run";
 import type { RunRequest } from "@/lib/run/run-request";
 import type { Settings } from "@/lib/settings/settings";
+import { OPTIONS_DRAFT, RUBRIC_OPTION } from "./run-options";
 
 export type FormSources = { datasets: Dataset[]; methods: MethodDescription[]; settings: Settings };
 
@@ -25,9 +26,6 @@ export type RunForm = {
   setOption(method: string, option: string, text: string): void;
 };
 
-/** An option that is one long text, and is never read as JSON. */
-export const RUBRIC_OPTION = "rubric";
-
 function optionValue(option: string, text: string): unknown {
   try {
     return option === RUBRIC_OPTION ? text : JSON.parse(text);
@@ -39,7 +37,7 @@ function optionValue(option: string, text: string): unknown {
 export function useRunForm({ datasets, methods, settings }: FormSources): RunForm {
   // A copy, because the router reports a change too late for a field that is being typed in.
   const [params, setParams] = useState(new URLSearchParams(useSearchParams()));
-  const [draft, setDraft] = useTabDraft("run-options");
+  const [draft, setDraft] = useTabDraft(OPTIONS_DRAFT);
   const options: Record<string, string> = JSON.parse(draft ?? "{}");
   const text = (name: string): string => params.get(name) ?? "";
   const number = (name: string): number | null =>

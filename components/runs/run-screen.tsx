@@ -51,6 +51,7 @@ function Results(view: RunView): ReactNode {
       <PanelAgreementCard agreement={official.panel} />
       {run.spec.diagnose && <Diagnosis run={run} />}
       <RunCharts breakdown={breakdown} withLengths={!run.spec.diagnose} />
+      <RolloutTable run={run} />
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
         <MetricMeans {...view} />
         <div className="flex flex-col gap-4">
@@ -58,7 +59,6 @@ function Results(view: RunView): ReactNode {
           <AccuracyBy name="Subset" slices={breakdown.bySubset} />
         </div>
       </div>
-      <RolloutTable run={run} />
     </>
   );
 }

@@ -46,7 +46,16 @@ export function RunStanding({ run }: RunView): ReactNode {
   const { status, progress, summary, origin } = run;
   if (status === "running") return <Running run={run} />;
   if (status === "finished") {
-    if (summary.rollouts > 0) return origin.note && <Notice>{origin.note}</Notice>;
+    const recorded = `A real run that ships as an example${run.models.judge ? `, judged by ${run.models.judge}` : ""}. To remake it: `;
+    if (summary.rollouts > 0)
+      return (
+        origin.note && (
+          <Notice>
+            {origin.kind === "recording" && recorded}
+            {origin.note}
+          </Notice>
+        )
+      );
     return <Empty title="This run has no pairs">Its filters or its shard left none.</Empty>;
   }
   const why = {

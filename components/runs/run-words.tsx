@@ -17,7 +17,7 @@ const STATUSES: Record<RunStatus, [Tone, string]> = {
 };
 
 export function StatusBadge({ run }: { run: Run }): ReactNode {
-  if (run.origin.kind === "recording") return <Badge>Recording</Badge>;
+  if (run.origin.kind === "recording") return <Badge>Recorded</Badge>;
   if (run.status === "running" && run.progress.stage === "queued") return <Badge>Queued</Badge>;
   const [tone, label] = STATUSES[run.status];
   return <Badge tone={tone}>{label}</Badge>;

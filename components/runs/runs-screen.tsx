@@ -13,25 +13,32 @@ import { Progress } from "@/components/ui/progress";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
 import { plannedRollouts, type Run } from "@/lib/run/run";
+import { runMarks } from "@/lib/run/run-marks";
 import { pollInterval, RUNS_PATH, useMethods } from "./run-data";
 import { intervalInWords, pairsInWords, SightBadge, StatusBadge } from "./run-words";
 
-const COLUMNS = ["Method", "Pairs", "Status", "Rollouts", "Accuracy", "Reward", "Calls", "Started"];
+const COLUMNS = ["Method", "Accuracy", "Pairs", "Status", "Rollouts", "Reward", "Calls", "Started"];
 
 function Row({ run, label }: { run: Run; label: string }): ReactNode {
   const { summary, status, models } = run;
   const planned = plannedRollouts(run);
   return (
     <tr className="align-top whitespace-nowrap">
-      <th scope="row">
+      <th scope="row" className="max-sm:max-w-52 max-sm:min-w-48 max-sm:whitespace-normal">
         <Link href={`/runs/${run.id}`} prefetch={false} className="link mr-2 font-medium">
           {label}
         </Link>
         <SightBadge sees={run.sees} />
-        <div className="max-w-80 truncate text-xs text-muted">
-          {[...new Set(Object.values(models))].join(", judged by ")}
+        <div className="max-w-96 truncate text-xs text-muted">
+          {[...runMarks(run), [...new Set(Object.values(models))].join(", judged by ")]
+            .filter(Boolean)
+            .join(" · ")}
         </div>
       </th>
+      <td>
+        <span className="font-medium">{formatPercent(summary.accuracy?.mean)}</span>
+        <div className="text-xs text-muted">{intervalInWords(summary.accuracy, formatPercent)}</div>
+      </td>
       <td className="max-w-64 truncate">{pairsInWords(run)}</td>
       <td>
         <StatusBadge run={run} />
@@ -46,15 +53,13 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
           <div className="text-xs text-bad">{formatNumber(summary.unscored)} unscored</div>
         )}
       </td>
-      <td>
-        <span className="font-medium">{formatPercent(summary.accuracy?.mean)}</span>
-        <div className="text-xs text-muted">{intervalInWords(summary.accuracy, formatPercent)}</div>
-      </td>
       <td>{formatSigned(summary.reward?.mean, 3)}</td>
       <td>
         {formatNumber(summary.needed.calls)}
         {run.spent.calls !== summary.needed.calls && (
-          <div className="text-xs text-muted">{formatNumber(run.spent.calls)} spent</div>
+          <div className="text-xs text-muted">
+            {run.spent.calls === 0 ? "all reused" : `${formatNumber(run.spent.calls)} spent`}
+          </div>
         )}
       </td>
       <td className="text-muted">{formatTime(run.createdAt)}</td>

@@ -9,6 +9,7 @@ import type { ReactNode } from "react";
 import { useSettings } from "@/components/data/use-settings";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass, IconButton } from "@/components/ui/button";
+import { usePlaygroundHref } from "./last-place";
 
 const SCREENS = [
   { href: "/", label: "Playground" },
@@ -40,6 +41,7 @@ function ModelLinks(): ReactNode {
 
 export function Header(): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
+  const playground = usePlaygroundHref();
   const { resolvedTheme, setTheme } = useTheme();
   return (
     <header className="flex flex-wrap items-center gap-x-4 border-b bg-surface px-3 lg:h-11 lg:flex-nowrap">
@@ -61,7 +63,7 @@ export function Header(): ReactNode {
         {SCREENS.map(({ href, label }) => (
           <Link
             key={href}
-            href={href}
+            href={href === "/" && section !== "/" ? playground : href}
             prefetch={false}
             aria-current={href === section ? "page" : undefined}
             className={clsx(

@@ -1,6 +1,7 @@
 import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
 import { METHODS } from "@/lib/methods/method-table";
 import type { RunHeading } from "@/lib/run/run";
+import { rubricStart } from "@/lib/run/run-marks";
 
 export function methodLabel(method: string): string {
   const found = METHODS.find(({ description }) => description.name === method);
@@ -11,6 +12,7 @@ export function methodLabel(method: string): string {
 const TRAITS: ((run: RunHeading) => string | undefined)[] = [
   ({ models }) => models.judge && `judge ${models.judge}`,
   ({ models }) => models.writer && `writer ${models.writer}`,
+  rubricStart,
   ({ spec }) => spec.dataset.name,
   ({ spec }) => spec.split,
   ({ spec }) => (spec.hardOnly ? "hard pairs" : "all pairs"),

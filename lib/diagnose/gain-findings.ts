@@ -52,7 +52,9 @@ export function gainFindings(subject: Subject, checks: Checks, cause: string | n
   };
 
   const swapped = control("swapped");
-  if (swapped && Math.max(swapped.margin, swapped.gain) <= -LEAST_DIFFERENCE) {
+  // Unless the true labels did clearly better, the labels are not what turned the pair round.
+  const belowTrue = swapped ? swapped.margin - marginIn(subject.marks) : 0;
+  if (swapped && Math.max(swapped.margin, swapped.gain, belowTrue) <= -LEAST_DIFFERENCE) {
     const text = `Told the opposite labels, the writer made the rejected response win by ${figure(-swapped.margin)} points. It argues for whichever response it is told was chosen.`;
     findings.push({ kind: "follows_labels", level: "warning", text, ...swapped.shown });
   }

@@ -1,8 +1,12 @@
 import type { HeldOut } from "./evolution";
+import type { Step } from "./step";
 
 /** All that an evolution may say of its writer: what the test split shows, and no more. */
-export function claimOf({ runs, gain }: HeldOut): string {
+export function claimOf({ runs, gain }: HeldOut, steps: Pick<Step, "actor" | "outcome">[]): string {
   if (!runs.some(({ name }) => name === "evolved")) {
+    if (!steps.some(({ actor, outcome }) => actor === "writer" && outcome === "not_kept")) {
+      return "No gain is claimed: no proposal for the writer could be tested, so its prompt stands.";
+    }
     return "No gain is claimed: no writer prompt cleared the noise, so the starting one stands.";
   }
   if (!gain) return "No gain is claimed: no test pair was scored under both writer prompts.";

@@ -74,7 +74,9 @@ test("with a judge that is pure noise, it claims no gain", async () => {
   const { heldOut } = await executeEvolution(store, id);
   expect(stepsOf(store, id).map(({ outcome }) => outcome)).toEqual(Array(4).fill("not_kept"));
   expect(heldOut?.gain).toBeNull();
-  expect(claimOf(heldOut as HeldOut)).toMatch(/^No gain is claimed/);
+  const claimAfter = (outcome) => claimOf(heldOut as HeldOut, [{ actor: "writer", outcome }]);
+  expect(claimAfter("not_kept")).toMatch(/^No gain is claimed: no writer prompt cleared/);
+  expect(claimAfter("discarded")).toMatch(/^No gain is claimed: no proposal .* could be tested/);
 });
 
 test.each([

@@ -9,6 +9,8 @@ import { isWin, observe } from "./summary";
 
 const MOST_POINTS = 1000;
 const MOST_SLICES = 40;
+/** Margins are rounded to ten decimals, so none lies between this and a tie. */
+const LEAST_WIN = 1e-11;
 
 /** `to` is absent on the last, which holds its upper edge too. */
 export type Band = { from: number; to?: number; label: string };
@@ -49,6 +51,15 @@ function bands(low: number, high: number, count: number): Band[] {
     to: index + 1 < count ? edge(index + 1) : undefined,
     label: `${edge(index)} to ${edge(index + 1)}`.replaceAll("-", "−"),
   }));
+}
+
+/** As wide as the margins need. Ties have the middle bar to themselves. */
+function marginBands(rows: RolloutRow[]): Band[] {
+  const farthest = rows.reduce((most, { margin }) => Math.max(most, Math.abs(margin ?? 0)), 0);
+  const reach = [0.1, 0.2, 0.5].find((each) => farthest <= each) ?? 1;
+  const all = bands(-reach, reach, 20);
+  const wins = all.slice(10).map((band) => ({ ...band, from: Math.max(band.from, LEAST_WIN) }));
+  return [...all.slice(0, 10), { from: 0, to: LEAST_WIN, label: "Tied" }, ...wins];
 }
 
 function inBand(rows: RolloutRow[], field: string, { from, to }: Band): RolloutRow[] {
@@ -101,8 +112,7 @@ export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdow
       chosen: inBand(scored, "chosen", band).length,
       rejected: inBand(scored, "rejected", band).length,
     })),
-    // Centred on the tenths, so that ties sit in the middle and not among the wins.
-    margins: bands(-1.05, 1.05, 21).map((band) => ({
+    margins: marginBands(scored).map((band) => ({
       ...band,
       margin: inBand(scored, "margin", band).length,
     })),

@@ -13,8 +13,8 @@ export const rolloutQuerySchema = z.object({
   field: z.string().optional(),
   from: z.coerce.number().optional().catch(undefined),
   to: z.coerce.number().optional().catch(undefined),
-  /** A field, with a `-` first for the highest first. */
-  sort: z.string().default("position"),
+  /** A field, with a `-` first for the highest first. By default the worst lead. */
+  sort: z.string().default("margin"),
   page: z.coerce.number().int().min(1).default(1).catch(1),
 });
 

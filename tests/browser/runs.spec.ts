@@ -25,7 +25,7 @@ test("a run and its baselines, from the estimate to an episode in the playground
 
   const runs = page.getByRole("table", { name: "Runs" });
   const baseline = runs.getByRole("row", { name: /No rubric/ }).first();
-  await expect(baseline).toContainText(/Finished72.*50%.*480 spent/);
+  await expect(baseline).toContainText(/50%.*Finished72.*48all reused/);
   await runs.getByRole("link", { name: "Two phases" }).first().click();
   // The best response scores 85 and the others 40, so it wins its three pairs and three are tied.
   await expect(tile(page, "Accuracy")).toHaveText("50%");
@@ -58,6 +58,16 @@ test("a run and its baselines, from the estimate to an episode in the playground
   await page.getByRole("button", { name: "Open in the playground" }).click();
   await expect(page.getByRole("region", { name: /Phase 2/ })).toContainText("Is candid about");
   await expect(page.getByRole("region", { name: "Reward" })).toContainText("0.35");
+
+  await page.getByRole("button", { name: "Next pair (J)" }).click();
+  await expect(page.getByText("No reward yet")).toBeVisible();
+  await page.getByRole("textbox", { name: "Phase 1 rubric" }).fill("Is candid. Mine.");
+  const pair = await page.getByRole("heading", { name: /^Pair/ }).textContent();
+  await page.getByRole("button", { name: "Apply to the split" }).click();
+  await expect(page.getByRole("main").locator("textarea")).toHaveValue("Is candid. Mine.");
+  await expect(estimate.getByRole("row", { name: /Your rubric/ })).toContainText("48");
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expect(page.getByRole("heading", { name: /^Pair/ })).toHaveText(String(pair));
 });
 
 test("a run outlives its tab, and is cancelled, resumed and retried", async ({
