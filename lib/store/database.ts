@@ -45,8 +45,14 @@ export function openStore(folder: string): Store {
   const store: Store = {
     all: <Row>(sql: string, ...values: SqlValue[]) =>
       explained(() => prepared(sql).all(values) as Row[]),
-    // The driver's own `get` adds a `_metadata` field to the row.
-    get: <Row>(sql: string, ...values: SqlValue[]) => store.all<Row>(sql, ...values)[0],
+    get<Row>(sql: string, ...values: SqlValue[]) {
+      const found = explained(() => prepared(sql).get(values)) as
+        | { _metadata: unknown }
+        | undefined;
+      if (!found) return undefined;
+      const { _metadata, ...row } = found;
+      return row as Row;
+    },
     run(sql, ...values) {
       const { changes, lastInsertRowid } = explained(() => prepared(sql).run(values));
       return { changes, lastInsertRowid: Number(lastInsertRowid) };
@@ -68,8 +74,9 @@ export function openStore(folder: string): Store {
   };
 
   // WAL lets the server and the command line share the file, and survives a killed process.
+  // Each checkpoint waits for the disk, so they are fewer than by default.
   store.exec(`PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;`);
+    PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000;`);
   migrate(store, file);
   return store;
 }

@@ -62,8 +62,11 @@ function directFetch(apiKey: string | null): typeof fetch {
       const value = answer.headers[name];
       if (value) headers.set(name, encodeNonAscii(String(value)));
     }
-    const body = isEventStream(headers) ? webStreamOf(answer.body) : await answer.body.text();
-    return new Response(body || null, { status: Math.min(answer.statusCode, 599), headers });
+    const status = Math.min(answer.statusCode, 599);
+    if (isEventStream(headers)) return new Response(webStreamOf(answer.body), { status, headers });
+    // The reply is only ever read as text, and wrapping it in a web stream would slow a large run.
+    const text = await answer.body.text();
+    return Object.assign(new Response(null, { status, headers }), { text: async () => text });
   };
 }
 
