@@ -105,7 +105,7 @@ const browser = await fetch(server.url).then(() => {
 try {
   const screens = {
     "/?dataset=large": ".cm-content",
-    "/datasets?dataset=large": "main li a, main tbody tr",
+    "/datasets?dataset=large": "main .recharts-surface",
     "/runs": "main tbody tr",
     [`/runs/${runs[0]}`]: "main tbody tr",
     [`/compare?runs=${runs.join(",")}`]: "main tbody tr",

@@ -1,11 +1,20 @@
 // Plain JavaScript with no dependencies, because it runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..");
 
+export const CLI_SOURCES = ["cli", "lib", "samples", "package.json"];
 export const WEB_SOURCES = [
   "app",
   "components",
@@ -83,15 +92,36 @@ export function ensureBuilt() {
 }
 
 /**
- * Runs the command line from its TypeScript source, in this process, so that signals reach it.
- * @param {string[]} args
+ * Writes the command line as one file, one folder below the root. Node loads that far faster
+ * than the sources.
+ * @param {string} folder
+ * @param {string} [banner] Code to put first.
+ * @returns {void}
+ */
+export function bundleCli(folder, banner = "") {
+  /** @type {typeof import("esbuild")} */
+  const { buildSync } = createRequire(import.meta.url)("esbuild");
+  // Under another name until it is whole, since several commands may start at once.
+  const outfile = join(ROOT, folder, `${process.pid}.js`);
+  buildSync({
+    entryPoints: [join(ROOT, "cli/main.ts")],
+    outfile,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    banner: { js: banner },
+  });
+  renameSync(outfile, join(ROOT, folder, "main.js"));
+}
+
+/**
+ * Runs the command line in this process, so that signals reach it.
  * @returns {Promise<void>}
  */
-export async function runCli(args) {
-  const { register } = await import("tsx/esm/api");
-  register({ tsconfig: join(ROOT, "tsconfig.json") });
+export async function runCli() {
+  remakeWhenStale(".cli/built-from", CLI_SOURCES, () => bundleCli(".cli"));
   // npm moves to the checkout; the user's relative paths start where they typed the command.
   process.chdir(process.env.INIT_CWD ?? process.cwd());
-  process.argv.splice(2, Infinity, ...args);
-  await import(new URL("../cli/main.ts", import.meta.url).href);
+  await import(new URL("../.cli/main.js", import.meta.url).href);
 }
