@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { installedBrowser } from "./scripts/browser.mjs";
+import { launchOptions } from "./scripts/browser.mjs";
 
 export default defineConfig({
   workers: 2,
@@ -9,7 +9,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: installedBrowser() },
+    launchOptions: launchOptions(),
     screenshot: "only-on-failure",
   },
   projects: [

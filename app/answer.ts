@@ -1,16 +1,16 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { messageOf, type Result, UserError } from "@/lib/result";
 
 /**
  * The edge of every action and route: validate, work, and return a failure as a value, because
  * a thrown error reaches the browser without its message.
  */
-export async function answer<Schema extends z.core.$ZodType, T>(
+export async function answer<Schema extends z.ZodType, T>(
   schema: Schema,
   input: unknown,
   work: (input: z.output<Schema>) => T | Promise<T>,
 ): Promise<Result<T>> {
-  const parsed = z.safeParse(schema, input);
+  const parsed = schema.safeParse(input);
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ code, path, message }) =>
       code === "custom" || path.length === 0 ? message : `${path.join(".")}: ${message}`,

@@ -7,7 +7,7 @@ import { chromium } from "@playwright/test";
 import { importLog } from "@/lib/import/import-log";
 import { seededRandom } from "@/lib/stats/seeded-random";
 import { openStore } from "@/lib/store/database";
-import { installedBrowser } from "@/scripts/browser.mjs";
+import { launchOptions } from "@/scripts/browser.mjs";
 import { serveApp } from "@/tests/support/served-app";
 
 const ROLLOUTS = Number(process.argv[2] ?? 1_000_000);
@@ -50,11 +50,13 @@ async function measureImport(home: string, path: string): Promise<string> {
 /** From the start of a page load with an empty cache until the dots are in the page. */
 async function measureDraws(home: string, id: string): Promise<void> {
   const server = await serveApp(home, {});
-  const browser = await chromium.launch({ executablePath: installedBrowser() });
+  const browser = await chromium.launch(launchOptions());
   try {
     const times: number[] = [];
     for (let draw = 0; draw < DRAWS; draw++) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      // A new window is busy for a moment, which is no part of the page's time.
+      await page.waitForTimeout(1500);
       await page.goto(`${server.url}/curves?log=${id}`, { waitUntil: "commit" });
       const drawn = await page.waitForFunction(
         'document.querySelector("[data-testid=dots]") && performance.now()',

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { type Browser, chromium } from "@playwright/test";
-import { installedBrowser } from "@/scripts/browser.mjs";
+import { launchOptions } from "@/scripts/browser.mjs";
 import { ensureBuilt, ROOT } from "@/scripts/checkout.mjs";
 import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
 import { isolatedVariables, serveApp } from "@/tests/support/served-app";
@@ -52,6 +52,8 @@ async function fillStore(home: string): Promise<string[]> {
 /** In a browser with an empty cache, until the screen's data is there to be used. */
 async function timeLoad(browser: Browser, url: string, ready: string): Promise<number> {
   const page = await browser.newPage();
+  // A new window is busy for a moment, which is no part of the page's time.
+  await page.waitForTimeout(1500);
   await page.goto(url, { waitUntil: "commit" });
   const shown = await page.waitForFunction(
     (selector) => document.querySelector(selector) && performance.now(),
@@ -100,7 +102,7 @@ const browser = await fetch(server.url).then(() => {
   console.log(
     `A second start serves its first page after ${Math.round(performance.now() - start)} ms`,
   );
-  return chromium.launch({ executablePath: installedBrowser() });
+  return chromium.launch(launchOptions());
 });
 try {
   const screens = {

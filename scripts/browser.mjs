@@ -7,10 +7,16 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-s
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 
 /** @returns {string | undefined} A Chromium that this machine already has. */
-export function installedBrowser() {
+function installedBrowser() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   return process.env.CHROMIUM_PATH || [...onPath, MAC_CHROME].find((path) => existsSync(path));
+}
+
+/** @returns {{ executablePath: string | undefined, args: string[] }} */
+export function launchOptions() {
+  // With no graphics card Chromium emulates one, which halves its speed on a small machine.
+  return { executablePath: installedBrowser(), args: ["--disable-gpu"] };
 }
 
 /**

@@ -18,7 +18,7 @@ function inputOf(request: Request): unknown {
  * A read for the app's own screens, and no public API. Reads are routes because a tab runs its
  * server actions one at a time. A read changes nothing and calls no model.
  */
-export function jsonRoute<Schema extends z.core.$ZodType, Output>(
+export function jsonRoute<Schema extends z.ZodType, Output>(
   schema: Schema,
   read: (input: z.output<Schema>) => Output | Promise<Output>,
 ): JsonRoute<z.input<Schema>, Output> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
-import { installedBrowser } from "@/scripts/browser.mjs";
+import { launchOptions } from "@/scripts/browser.mjs";
 import { serveApp } from "@/tests/support/served-app";
 import { CONCURRENCY } from "./workload";
 
@@ -9,7 +9,7 @@ export const SERVED_PAIRS = 6399;
 
 /** Starts a run as a user does, closes the tab, and gives the run's id. */
 async function startInBrowser(url: string): Promise<string> {
-  const browser = await chromium.launch({ executablePath: installedBrowser() });
+  const browser = await chromium.launch(launchOptions());
   try {
     const page = await browser.newPage();
     await page.goto(

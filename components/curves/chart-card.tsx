@@ -1,6 +1,5 @@
 import { keepPreviousData, useMutation } from "@tanstack/react-query";
 import { ZoomOut } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/curves/plot/route";
@@ -16,6 +15,7 @@ import { Notice } from "@/components/ui/notice";
 import { Empty, Loaded, Loading } from "@/components/ui/states";
 import { ChartLegend } from "./chart-legend";
 import type { Mark } from "./chart-pointer";
+import { CurveChart } from "./curve-chart";
 import {
   CURVES_PATH,
   type CurvesView,
@@ -24,11 +24,6 @@ import {
   STROKES,
   withValues,
 } from "./curves-view";
-
-const CurveChart = dynamic(() => import("./curve-chart").then((module) => module.CurveChart), {
-  ssr: false,
-  loading: () => <Loading />,
-});
 
 function zoomTo({ from, to }: Range): void {
   changeUrlParams(

@@ -15,6 +15,9 @@ export const TEXT_VIEWS = ["markdown", "raw"] as const;
 // Past this, parsing Markdown would freeze the page.
 const LONGEST_MARKDOWN = 50_000;
 
+// Markdown would leave such a text as it is, so it need not wait for the parser.
+const PLAIN_LINE = /^\p{L}[\p{L}\p{N} .,;:!?'"‘’“”()%$-]*$/u;
+
 const Markdown = dynamic(() => import("@/components/ui/markdown").then((m) => m.Markdown), {
   loading: () => null,
 });
@@ -27,7 +30,12 @@ const Text = memo(function Text({ text }: { text: string }): ReactNode {
   const [view] = useUrlChoice("text", TEXT_VIEWS);
   if (!text.trim()) return <p className="text-muted italic">Empty</p>;
   const raw = view === "raw" || text.length > LONGEST_MARKDOWN;
-  return raw ? <Verbatim>{text}</Verbatim> : <Markdown text={text} />;
+  if (raw) return <Verbatim>{text}</Verbatim>;
+  return PLAIN_LINE.test(text) ? (
+    <p className="markdown whitespace-pre-wrap">{text}</p>
+  ) : (
+    <Markdown text={text} />
+  );
 });
 
 const ACCENTS = { chosen: "border-t-2 border-t-chosen", rejected: "border-t-2 border-t-rejected" };

@@ -36,6 +36,8 @@ export function Playground(): ReactNode {
     keep,
   );
   const settings = useSettings();
+  // Fetched beside the pair, and not after it.
+  useEffect(() => void import("./rubric-editor"), []);
   const neighbours = useBlindNeighbours(here) ?? here;
 
   const incomplete = here && (!filter.dataset || (!pairId && here.pairId));

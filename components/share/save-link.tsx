@@ -1,11 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { unwrap } from "@/components/data/fetch-json";
 import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
 import { saveFile } from "@/components/ui/save-file";
 import type { Result } from "@/lib/result";
+
+const Dialog = dynamic(() => import("@/components/ui/dialog").then((m) => m.Dialog), {
+  loading: () => null,
+});
 
 async function fetchFile(href: string): Promise<Result<File>> {
   const response = await fetch(href);

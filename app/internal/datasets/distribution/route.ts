@@ -1,5 +1,5 @@
 import { jsonRoute } from "@/app/internal/json-route";
-import { pairFilterSchema } from "@/lib/dataset/pair-filter";
+import { pairFilterSchema } from "@/lib/dataset/pair-filter-schema";
 import { appStore } from "@/lib/store/app-store";
 import { pairDistribution } from "@/lib/store/pair-distribution";
 

@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
 import { answer } from "@/app/answer";
 import { exportedLines } from "@/lib/dataset/export-pairs";
-import { filterFromParams, pairFilterSchema } from "@/lib/dataset/pair-filter";
+import { filterFromParams } from "@/lib/dataset/pair-filter";
+import { pairFilterSchema } from "@/lib/dataset/pair-filter-schema";
 import { appStore } from "@/lib/store/app-store";
 import { matchingColumns } from "@/lib/store/pair-matches";
 import { iteratePairs } from "@/lib/store/pairs";

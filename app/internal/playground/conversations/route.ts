@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
-import { pairFilterSchema } from "@/lib/dataset/pair-filter";
+import { pairFilterSchema } from "@/lib/dataset/pair-filter-schema";
 import { appStore } from "@/lib/store/app-store";
 import { listConversations } from "@/lib/store/pairs";
 
