@@ -52,7 +52,7 @@ async function measureDraws(home: string, id: string): Promise<void> {
   const server = await serveApp(home, {});
   const browser = await chromium.launch(launchOptions());
   try {
-    const times: number[] = [];
+    const times: string[] = [];
     for (let draw = 0; draw < DRAWS; draw++) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       // A new window is busy for a moment, which is no part of the page's time.
@@ -61,10 +61,15 @@ async function measureDraws(home: string, id: string): Promise<void> {
       const drawn = await page.waitForFunction(
         'document.querySelector("[data-testid=dots]") && performance.now()',
       );
-      times.push(Math.round(Number(await drawn.jsonValue())));
+      const asked = await page.evaluate(
+        'performance.getEntriesByType("resource").find(({ name }) => name.includes("/internal/curves")).startTime',
+      );
+      const whole = Number(await drawn.jsonValue());
+      times.push(`${Math.round(whole - Number(asked))} (${Math.round(whole)})`);
       await page.close();
     }
-    console.log(`draw: ${times.join(", ")} ms (the first on a server that has just started)`);
+    console.log("draw, in ms from the first request for the log (and from an empty cache);");
+    console.log(`the first on a server that has just started: ${times.join(", ")}`);
   } finally {
     await browser.close();
     await server.stop();

@@ -35,6 +35,11 @@ export function Playground(): ReactNode {
     shownId ? { pairId: shownId } : null,
     keep,
   );
+  // Read ahead, so that moving on waits for nothing.
+  useRoute<typeof PairRoute>(
+    "/internal/playground/pair",
+    here?.next ? { pairId: here.next } : null,
+  );
   const settings = useSettings();
   // Fetched beside the pair, and not after it.
   useEffect(() => void import("./rubric-editor"), []);

@@ -141,3 +141,17 @@ test("own pairs are appended to one dataset, which serves as every split", () =>
   expect(ids(store, { dataset: "Your pairs", split: "test" })).toHaveLength(2);
   expect(() => ids(store, { dataset: "Your pairs", hardOnly: true })).toThrow("has none");
 });
+
+test("a list shows a pair that was added since it was last read", () => {
+  const store = temporaryStore();
+  const add = (content) =>
+    addOwnPair(store, { messages: [{ role: "user", content }], chosen: "Yes", rejected: "No" });
+  const titles = () =>
+    listConversations(store, { dataset: "Your pairs" }, { offset: 0, limit: 9 }).conversations.map(
+      ({ title }) => title,
+    );
+  add("Tea?");
+  expect(titles()).toEqual(["Tea?"]);
+  add("Coffee?");
+  expect(titles()).toEqual(["Tea?", "Coffee?"]);
+});

@@ -2,8 +2,10 @@ import { type ConversationPage, listedConversation } from "@/lib/dataset/convers
 import { parsePairId } from "@/lib/dataset/dataset-id";
 import type { Pair } from "@/lib/dataset/pair";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { processWide } from "@/lib/process-wide";
 import { UserError } from "@/lib/result";
 import type { Store } from "./database";
+import { requireDataset } from "./datasets";
 import { matchingColumns } from "./pair-matches";
 import { pairIdAt, pairsWhere } from "./pair-select";
 import { keyRange } from "./schema/datasets";
@@ -30,12 +32,13 @@ export function conversationPairs(store: Store, pair: Pair): Pair[] {
   return pairsWhere(store, pair.datasetId, condition, pair.conversationId, split, ...keys);
 }
 
-/** The list's order: the keys of the matching pairs, grouped by conversation. */
-function listOrder(store: Store, filter: PairFilter) {
-  const { dataset, datasetKey, values } = matchingColumns(store, filter, [
-    "key",
-    "conversation_key",
-  ]);
+type Order = { wanted: string; groups: number[][]; keys: number[] };
+
+/** The last order that each store was asked for: a walk through a list asks for it at each step. */
+const lastOrders = (): WeakMap<Store, Order> => processWide("list-orders", () => new WeakMap());
+
+function orderOf(store: Store, filter: PairFilter, wanted: string): Order {
+  const { values } = matchingColumns(store, filter, ["key", "conversation_key"]);
   const byConversation = new Map<number, number[]>();
   values.key.forEach((key, index) => {
     const conversation = values.conversation_key[index] as number;
@@ -43,9 +46,21 @@ function listOrder(store: Store, filter: PairFilter) {
     if (group) group.push(key);
     else byConversation.set(conversation, [key]);
   });
+  const groups = [...byConversation].sort(([a], [b]) => a - b).map(([, keys]) => keys);
+  return { wanted, groups, keys: groups.flat() };
+}
+
+/** The list's order: the keys of the matching pairs, grouped by conversation. */
+function listOrder(store: Store, filter: PairFilter) {
+  const { key: datasetKey, dataset } = requireDataset(store, filter.dataset);
+  // A dataset's pairs are only ever added to, so its key and size say whether it has changed.
+  const wanted = JSON.stringify([datasetKey, dataset.pairs, Object.entries(filter).sort()]);
+  const last = lastOrders().get(store);
+  const order = last?.wanted === wanted ? last : orderOf(store, filter, wanted);
+  lastOrders().set(store, order);
   return {
-    groups: [...byConversation].sort(([a], [b]) => a - b).map(([, keys]) => keys),
-    totalPairs: values.key.length,
+    ...order,
+    totalPairs: order.keys.length,
     idAt: (key: number): string => pairIdAt(dataset.id, key),
     pairAt: (key: number | undefined): Pair | undefined =>
       key === undefined ? undefined : pairsWhere(store, dataset.id, "key = ?", key)[0],
@@ -86,8 +101,7 @@ export function neighbourPair(
   pairId: string,
   step: 1 | -1,
 ): Pair | undefined {
-  const { groups, pairAt, keyOf } = listOrder(store, filter);
-  const keys = groups.flat();
+  const { keys, pairAt, keyOf } = listOrder(store, filter);
   const index = keys.indexOf(keyOf(pairId));
   return pairAt(keys[index < 0 ? 0 : index + step]);
 }
