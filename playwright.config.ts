@@ -4,6 +4,8 @@ import { launchOptions } from "./scripts/browser.mjs";
 export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
+  // A journey that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },

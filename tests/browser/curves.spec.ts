@@ -43,8 +43,9 @@ test("logs are drawn, zoomed, opened at a spike and overlaid", async ({ page }) 
   await page.mouse.click(x + width / 2, Math.max(y + 1, dots.y));
   await expect(page.getByRole("dialog")).toContainText('"task_id": "task_2501"');
   await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
 
-  await page.mouse.move(x + width * 0.6, y + 50);
+  await plot.hover({ position: { x: width * 0.6, y: 50 } });
   await page.mouse.down();
   await page.mouse.move(x + width * 0.8, y + 50);
   await page.mouse.up();
