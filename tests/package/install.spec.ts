@@ -41,7 +41,7 @@ test("installed elsewhere, it plays an episode on the embedded model", async ({ 
     await button("Run episode").click();
     await expect(reward).toHaveText(/^−?\d/, { timeout: 300_000 });
     await page.goto(`${server.url}/compare`);
-    await expect(page.getByRole("main")).toContainText("two_phase");
+    await expect(page.getByRole("main")).toContainText("Two phases (recorded)");
   } finally {
     await server.stop();
   }
