@@ -42,7 +42,9 @@ const configSchema = z
 
 function parsed(path: string): unknown {
   try {
-    const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+    const bytes = readFileSync(path);
+    // Windows PowerShell's `>` writes UTF-16. The decoder drops either byte-order mark.
+    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
     return text.trimStart().startsWith("{") ? JSON.parse(text) : parseToml(text);
   } catch (error) {
     // The first line alone: the rest quotes the file.

@@ -75,6 +75,8 @@ test("later files override earlier ones, flags override both, and tables merge",
     ...{ model: "b", numExamples: -1, maxTokens: 5 },
     ...{ envArgs: { x: 1, y: 2, z: 3 }, samplingArgs: {} },
   });
+  const wide = file("wide.toml", Buffer.from('\uFEFFmodel = "é"', "utf16le"));
+  expect(withConfigFiles([wide], {}).model).toBe("é");
   expect(() => withConfigFiles([file("bad.toml", "modle = 1")], {})).toThrow(
     /bad.toml: Unknown setting modle/,
   );
