@@ -8,6 +8,7 @@ import { Checkbox, Select } from "@/components/ui/field";
 import { formatNumber } from "@/components/ui/format";
 import { type Dataset, type NamedCount, whyNoHardOnly } from "@/lib/dataset/dataset";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { DatasetOptions } from "./dataset-options";
 import { SettledInput } from "./settled-input";
 import { datasetIn, useDatasets } from "./use-datasets";
 
@@ -152,11 +153,7 @@ export function PairFilters({ filter, onChange, inRow = false }: Props): ReactNo
           onChange={(event) => onChange({ dataset: event.target.value })}
         >
           {!dataset && <option value="">Choose a dataset</option>}
-          {datasets.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <DatasetOptions datasets={datasets} />
         </Select>
       )}
       <SettledInput

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
 import { changeUrlParams } from "@/components/data/use-url-params";
+import { DatasetOptions } from "@/components/datasets/dataset-options";
 import { useDatasets } from "@/components/datasets/use-datasets";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Empty, Loaded } from "@/components/ui/states";
@@ -37,11 +38,7 @@ export function ConversationPicker({
             value={filter.dataset}
             onChange={({ target }) => changeUrlParams({ dataset: target.value, pair: null })}
           >
-            {datasets.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <DatasetOptions datasets={datasets} />
           </Select>
         </Field>
         <Field label="Search">

@@ -2,6 +2,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { start } from "@/app/evolve/actions";
 import { useSettings } from "@/components/data/use-settings";
 import { setUrlParams } from "@/components/data/use-url-params";
+import { DatasetOptions } from "@/components/datasets/dataset-options";
 import { useDatasets } from "@/components/datasets/use-datasets";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -93,11 +94,7 @@ function PlanForm({ datasets }: { datasets: Dataset[] }): ReactNode {
             name="dataset"
             onChange={({ target }) => setDataset(datasets[target.selectedIndex])}
           >
-            {datasets.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <DatasetOptions datasets={datasets} />
           </Select>
         </Field>
         <NumberField label="Steps" name="steps" value={DEFAULTS.steps} />

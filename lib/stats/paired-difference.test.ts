@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { drawNormal } from "@/tests/support/draw-normal";
 import { criticalValue } from "./clustered-mean";
 import { mean, standardDeviation } from "./mean";
 import { pairedDifference } from "./paired-difference";
-import { drawNormal, seededRandom } from "./seeded-random";
+import { seededRandom } from "./seeded-random";
 
 const run = (groups) =>
   groups.flatMap((values, c) =>

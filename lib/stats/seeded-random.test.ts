@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { drawNormal } from "@/tests/support/draw-normal";
 import { correlation } from "./correlation";
 import { mean, standardDeviation } from "./mean";
-import { drawNormal, seededRandom, shuffled } from "./seeded-random";
+import { seededRandom, shuffled } from "./seeded-random";
 
 test("a seed's sequence is fixed, as worked out with Python's integers", () => {
   const random = seededRandom("rubric");

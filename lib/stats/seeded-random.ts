@@ -22,11 +22,6 @@ function scramble(word: number): number {
   return (twice ^ (twice >>> 16)) >>> 0;
 }
 
-/** A standard normal draw, by the Box–Muller transform. */
-export function drawNormal(random: Random): number {
-  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-}
-
 /** A copy in random order, by Fisher–Yates. */
 export function shuffled<Item>(items: Iterable<Item>, random: Random): Item[] {
   const result = [...items];
