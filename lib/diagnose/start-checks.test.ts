@@ -1,34 +1,22 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startStep } from "@/lib/playground/start-step";
-import { endpointChoice } from "@/lib/settings/model-choice";
 import { getChecks } from "@/lib/store/attempt-checks";
-import { addOwnPair } from "@/lib/store/datasets";
-import { changeSettings } from "@/lib/store/settings";
-import { PAIRS } from "@/tests/support/planted-faults";
-import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
-import { temporaryStore } from "@/tests/support/temporary-store";
+import { playgroundStage } from "@/tests/support/playground-stage";
 import { workedExample } from "@/tests/support/worked-example";
 import { checksRunningOn, startChecks } from "./start-checks";
 
 async function afterEpisode() {
-  const scripted = { script: workedExample };
-  const endpoint = await startScriptedEndpoint((request) => scripted.script(request));
-  onTestFinished(endpoint.close);
-  const store = temporaryStore();
-  const choose = (role, model) =>
-    changeSettings(store, { [role]: endpointChoice(endpoint.baseUrl, model, role) });
-  choose("writer", "writer");
-  choose("judge", "judge");
-  const pair = addOwnPair(store, PAIRS[0]);
+  const stage = await playgroundStage(workedExample);
+  const { store, pair, requests } = stage;
   await startStep(store, pair, { kind: "episode" }, () => {});
   const ref = { pairId: pair.id, attempt: 2 };
   /** Resolves to the models that the check called. */
   async function run(name, secondModel = "") {
-    const before = endpoint.requests.length;
+    const before = requests.length;
     await startChecks(store, ref, { checks: [name], secondModel });
-    return endpoint.requests.slice(before).map(({ model }) => model);
+    return requests.slice(before).map(({ model }) => model);
   }
-  return { scripted, ref, choose, run, checks: () => getChecks(store, ref) };
+  return { ...stage, ref, run, checks: () => getChecks(store, ref) };
 }
 
 test("running a check again takes new samples, and a second press meanwhile spends nothing", async () => {

@@ -1,13 +1,9 @@
-import { expect, onTestFinished, test, vi } from "vitest";
-import { SAMPLE_SET } from "@/lib/dataset/sample-set";
+import { expect, test, vi } from "vitest";
 import { scoreEpisode } from "@/lib/episode/score-episode";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
-import { endpointChoice } from "@/lib/settings/model-choice";
 import { changeBench, getBench } from "@/lib/store/benches";
-import { addOwnPair } from "@/lib/store/datasets";
-import { changeSettings, currentSettings } from "@/lib/store/settings";
-import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
-import { temporaryStore } from "@/tests/support/temporary-store";
+import { currentSettings } from "@/lib/store/settings";
+import { playgroundStage } from "@/tests/support/playground-stage";
 import { FIRST_RUBRIC, REVISED_RUBRIC, workedExample } from "@/tests/support/worked-example";
 import { runningSteps } from "./activity";
 import { adoptEpisode } from "./adopt-episode";
@@ -15,26 +11,17 @@ import { EMPTY_BENCH, restoreAttempt, rubricOf, typeDraft } from "./bench";
 import { episodeOf, kindOf, latestAttempt, stalenessOf } from "./standing";
 import { startStep } from "./start-step";
 
-async function setUp(models = ["judge"]) {
-  const scripted = { script: workedExample };
-  const endpoint = await startScriptedEndpoint((request) => scripted.script(request), { models });
-  onTestFinished(endpoint.close);
-  const store = temporaryStore();
-  const choose = (role, model) =>
-    changeSettings(store, { [role]: endpointChoice(endpoint.baseUrl, model, role) });
-  choose("writer", "writer");
-  choose("judge", "judge");
-  const pair = addOwnPair(store, SAMPLE_SET.splits.test[0]);
+async function setUp(models = []) {
+  const stage = await playgroundStage(workedExample, models);
+  const { store, pair } = stage;
   const bench = () => getBench(store, pair.id);
   const change = (apply) => changeBench(store, pair.id, apply);
   const episode = () =>
     episodeOf(bench(), latestAttempt(bench()), { ...pair, baselineModelName: null });
   return {
-    scripted,
-    requests: endpoint.requests,
+    ...stage,
     bench,
     change,
-    choose,
     episode,
     step: (step) => startStep(store, pair, step, () => {}),
     cancel: () => runningSteps().get(pair.id).controller.abort(),

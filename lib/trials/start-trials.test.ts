@@ -1,37 +1,21 @@
-import { expect, onTestFinished, test, vi } from "vitest";
-import { SAMPLE_SET } from "@/lib/dataset/sample-set";
-import { endpointChoice, presetChoice } from "@/lib/settings/model-choice";
+import { expect, test, vi } from "vitest";
+import { presetChoice } from "@/lib/settings/model-choice";
 import { getBench } from "@/lib/store/benches";
-import { addOwnPair } from "@/lib/store/datasets";
 import { changeSettings } from "@/lib/store/settings";
 import { everyMethod } from "@/tests/support/method-replies";
-import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
-import { temporaryStore } from "@/tests/support/temporary-store";
+import { playgroundStage } from "@/tests/support/playground-stage";
 import { adoptTrial } from "./adopt-trial";
 import { callsOf, planTrials } from "./plan-trials";
 import { startTrials } from "./start-trials";
 import { attemptsByPair } from "./trial";
 
 async function setUp() {
-  const scripted = { script: everyMethod };
-  const endpoint = await startScriptedEndpoint((request) => scripted.script(request), {
-    models: [],
-  });
-  onTestFinished(endpoint.close);
-  const store = temporaryStore();
-  const choose = (role, model) =>
-    changeSettings(store, { [role]: endpointChoice(endpoint.baseUrl, model, role) });
-  choose("writer", "writer");
-  choose("judge", "judge");
-  const pair = addOwnPair(store, SAMPLE_SET.splits.test[0]);
+  const stage = await playgroundStage(everyMethod);
+  const { store, pair } = stage;
   const plans = (changes = {}) => planTrials(store, pair, changes).map(({ plan }) => plan);
   return {
-    store,
-    pair,
-    scripted,
-    choose,
+    ...stage,
     plans,
-    requests: endpoint.requests,
     plan: (name, changes = {}) =>
       plans(changes).find(({ description }) => description.name === name),
     start: (name, changes = {}) => startTrials(store, pair, name, changes),
