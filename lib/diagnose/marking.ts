@@ -1,5 +1,6 @@
 import type { PairText } from "@/lib/dataset/pair";
 import { type Judge, type JudgeOptions, judgeResponse } from "@/lib/judge/judge-response";
+import { together } from "@/lib/together";
 import type { Checked, Mark, PairMarks } from "./checks";
 import { markOf } from "./subject";
 
@@ -20,14 +21,6 @@ export async function checked<Facts>(work: () => Promise<Facts>): Promise<Checke
     if (!(error instanceof FailedCheck)) throw error;
     return { status: "unscored", reason: error.message, callId: error.callId };
   }
-}
-
-/** `Promise.all` that lets every call finish first, so that none outlives its check. */
-export async function together<const Pending extends readonly unknown[]>(
-  pending: Pending,
-): Promise<{ -readonly [Index in keyof Pending]: Awaited<Pending[Index]> }> {
-  await Promise.allSettled(pending);
-  return Promise.all(pending);
 }
 
 export type Marker = {

@@ -1,9 +1,10 @@
 import type { Cast } from "@/lib/episode/run-episode";
 import type { Judge, JudgeOptions } from "@/lib/judge/judge-response";
 import { splitCriteria, withoutCriterion } from "@/lib/rubric/criteria/split-criteria";
+import { together } from "@/lib/together";
 import { type CheckName, type Checks, type Mark, PROBE_NAMES, type ProbeName } from "./checks";
 import { checkControls } from "./controls";
-import { checked, type Marker, markerFor, together } from "./marking";
+import { checked, type Marker, markerFor } from "./marking";
 import { planChecks, REPEATS } from "./plan";
 import { probeResponses } from "./probes";
 import { type Case, type Subject, subjectOf } from "./subject";

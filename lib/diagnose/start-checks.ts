@@ -1,6 +1,7 @@
 import type { Cast } from "@/lib/episode/run-episode";
 import type { Judge } from "@/lib/judge/judge-response";
 import type { ChatModel } from "@/lib/model/chat-model";
+import { waitingText } from "@/lib/playground/activity";
 import { attemptOf } from "@/lib/playground/bench";
 import { episodeOf } from "@/lib/playground/standing";
 import { processWide } from "@/lib/process-wide";
@@ -98,8 +99,8 @@ export function startChecks(
         ? await connectSecond(store, settings, secondModel, signal)
         : undefined,
       signal,
-      onWait({ reason, delayMs }) {
-        progress.waiting = `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s.`;
+      onWait(wait) {
+        progress.waiting = waitingText(wait);
       },
     });
   }

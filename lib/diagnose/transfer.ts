@@ -1,7 +1,8 @@
 import { responseLetters } from "@/lib/dataset/conversation-list";
 import type { Pair } from "@/lib/dataset/pair";
+import { together } from "@/lib/together";
 import type { GridPair, Mark, Transfer } from "./checks";
-import { type Marker, together } from "./marking";
+import type { Marker } from "./marking";
 import type { Case, ScoredRubric, Subject } from "./subject";
 
 const PREVIEW_CHARACTERS = 120;

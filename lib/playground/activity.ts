@@ -26,3 +26,7 @@ export function activityOn(pairId: string): Omit<BenchView, "bench"> {
     takenAt: performance.timeOrigin + performance.now(),
   };
 }
+
+export function waitingText({ reason, delayMs }: { reason: string; delayMs: number }): string {
+  return `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s.`;
+}

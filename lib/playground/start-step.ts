@@ -6,7 +6,7 @@ import { changeBench, getBench } from "@/lib/store/benches";
 import { storedCallLog } from "@/lib/store/calls";
 import type { Store } from "@/lib/store/database";
 import { currentSettings } from "@/lib/store/settings";
-import { type Activity, runningSteps } from "./activity";
+import { type Activity, runningSteps, waitingText } from "./activity";
 import type { Bench, PhaseNumber, Problem, Step } from "./bench";
 import { type Desk, FailedMove } from "./moves";
 import { emptyPhase, takeStep } from "./take-step";
@@ -75,8 +75,7 @@ export function startStep(
       options: {
         signal,
         onText: (text) => report({ text }),
-        onWait: ({ reason, delayMs }) =>
-          report({ waiting: `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s.` }),
+        onWait: (wait) => report({ waiting: waitingText(wait) }),
       },
     };
     await takeStep(desk, step, began);

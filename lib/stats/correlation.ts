@@ -1,4 +1,4 @@
-import { deviations, sum } from "./mean";
+import { deviations, dot } from "./mean";
 
 /** Pearson's r. Null where it is undefined: fewer than two points, or a side that never varies. */
 export function correlation(xs: readonly number[], ys: readonly number[]): number | null {
@@ -10,8 +10,4 @@ export function correlation(xs: readonly number[], ys: readonly number[]): numbe
   const r = dot(dx, dy) / Math.sqrt(dot(dx, dx) * dot(dy, dy));
   // Rounding can carry a perfect line just past ±1.
   return Number.isFinite(r) ? Math.max(-1, Math.min(1, r)) : null;
-}
-
-function dot(a: readonly number[], b: readonly number[]): number {
-  return sum(a.map((value, index) => value * (b[index] ?? 0)));
 }

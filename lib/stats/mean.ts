@@ -2,6 +2,10 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+export function dot(a: readonly number[], b: readonly number[]): number {
+  return sum(a.map((value, at) => value * (b[at] as number)));
+}
+
 /** Null when there are no values, so that nothing measured never reads as zero. */
 export function mean(values: readonly number[]): number | null {
   return values.length === 0 ? null : sum(values) / values.length;

@@ -2,6 +2,7 @@ import type { Pair } from "@/lib/dataset/pair";
 import type { Cast } from "@/lib/episode/run-episode";
 import { connectPanel } from "@/lib/methods/connect-panel";
 import type { ReadyMethod } from "@/lib/methods/method";
+import { waitingText } from "@/lib/playground/activity";
 import { messageOf, UserError, valueOrThrow } from "@/lib/result";
 import { metered, unusedModel } from "@/lib/run/connect-run";
 import { costOf, totalCost, wasCancelled } from "@/lib/run/cost";
@@ -97,8 +98,8 @@ export function startTrials(
       rule: settings,
       baselineModelName: settings.baselineModelName,
       signal,
-      onWait: ({ reason }) => {
-        state.waiting = `${reason} Trying again.`;
+      onWait: (wait) => {
+        state.waiting = waitingText(wait);
       },
     });
     if (calls.some(({ call }) => wasCancelled(call))) return;

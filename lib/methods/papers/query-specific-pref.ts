@@ -1,7 +1,7 @@
-import { sum } from "@/lib/stats/mean";
+import { dot, sum } from "@/lib/stats/mean";
 import { ratingQuestion, ratingScore } from "../forms/rating";
 import { datasetCriteria } from "../forms/read-list";
-import { dot, dotText, figure, judgeGrid, showSums } from "../worksheet/grid";
+import { dotText, figure, judgeGrid, showSums } from "../worksheet/grid";
 import { tagged } from "../worksheet/responses";
 import { worksheetMethod } from "../worksheet/worksheet";
 import { maxCriteriaOption } from "../worksheet/write-criteria";

@@ -1,7 +1,7 @@
 import { tidy } from "@/lib/episode/margin";
 import { correlation } from "@/lib/stats/correlation";
-import { sum } from "@/lib/stats/mean";
-import { dot, figure } from "../worksheet/grid";
+import { dot, sum } from "@/lib/stats/mean";
+import { figure } from "../worksheet/grid";
 
 export const MIN_CORRELATION = 0.2;
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { sum } from "@/lib/stats/mean";
+import { together } from "@/lib/together";
 import { yesOrNo } from "../forms/yes-or-no";
 import type { Method } from "../method";
 import type { WorkStep } from "../method-result";
-import { cellOf, need, together } from "../worksheet/ask";
+import { cellOf, need } from "../worksheet/ask";
 import { figure, showSums } from "../worksheet/grid";
 import { MAX_SAMPLES } from "../worksheet/responses";
 import { responseNames, type Worksheet, worksheetMethod } from "../worksheet/worksheet";

@@ -1,9 +1,9 @@
 import type { Reply } from "@/lib/model/chat-model";
-import { sum } from "@/lib/stats/mean";
+import { dot, sum } from "@/lib/stats/mean";
 import { grammarOf, literal } from "../forms/grammar";
 import { booleanIn, objectWith } from "../forms/read-json";
 import { cellOf, type Form, need } from "../worksheet/ask";
-import { dot, dotText, showGrid, showSums } from "../worksheet/grid";
+import { dotText, showGrid, showSums } from "../worksheet/grid";
 import { numbered, tagged } from "../worksheet/responses";
 import { worksheetMethod } from "../worksheet/worksheet";
 import { maxCriteriaOption } from "../worksheet/write-criteria";

@@ -85,9 +85,3 @@ export function cellOf<Value>(
 ): Cell {
   return { value: answer.ok ? shown(answer.value) : null, callId: answer.callId };
 }
-
-/** Like `Promise.all`, but a stop waits for the calls in flight, so that none is left behind. */
-export async function together<Value>(tasks: Promise<Value>[]): Promise<Value[]> {
-  await Promise.allSettled(tasks);
-  return Promise.all(tasks);
-}

@@ -1,4 +1,4 @@
-import { sum } from "@/lib/stats/mean";
+import { dot, sum } from "@/lib/stats/mean";
 import type { Cell } from "../method-result";
 import { type Answer, cellOf, need, type Question } from "./ask";
 import { responseNames, type Worksheet } from "./worksheet";
@@ -45,10 +45,6 @@ export async function judgeGrid<Value>(sheet: Worksheet, grid: Grid<Value>): Pro
 /** A number as the arithmetic shows it. */
 export function figure(value: number): string {
   return String(Number(value.toFixed(3)) + 0).replace("-", "−");
-}
-
-export function dot(weights: number[], values: number[]): number {
-  return sum(weights.map((weight, at) => weight * (values[at] as number)));
 }
 
 export function dotText(weights: number[], values: number[]): string {

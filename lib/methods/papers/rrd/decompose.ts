@@ -1,6 +1,7 @@
+import { together } from "@/lib/together";
 import { checkQuestion } from "../../forms/yes-or-no";
 import type { TreeNode } from "../../method-result";
-import { need, needReply, Stop, together } from "../../worksheet/ask";
+import { need, needReply, Stop } from "../../worksheet/ask";
 import type { Worksheet } from "../../worksheet/worksheet";
 import { WRITER_ATTEMPTS } from "../../worksheet/write-criteria";
 import { filterQuestion, proposeCriteria, splitQuestion } from "./questions";

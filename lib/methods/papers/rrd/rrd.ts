@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { dot } from "@/lib/stats/mean";
 import { checkAll } from "../../forms/yes-or-no";
 import type { Method } from "../../method";
 import { needReply } from "../../worksheet/ask";
-import { dot, dotText, showSums } from "../../worksheet/grid";
+import { dotText, showSums } from "../../worksheet/grid";
 import { type Worksheet, worksheetMethod } from "../../worksheet/worksheet";
 import { maxCriteriaOption } from "../../worksheet/write-criteria";
 import { PAPERS } from "../papers";
