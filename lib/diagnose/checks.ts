@@ -19,7 +19,7 @@ export type Unscored = { status: "unscored"; reason: string; callId: string | nu
 /** A check gives all of its numbers or none. */
 export type Checked<Facts> = ({ status: "done" } & Facts) | Skipped | Unscored;
 
-export type GridResponse = {
+type GridResponse = {
   letter: string;
   /** From the dataset's labels, where 1 is best. */
   rank: number;

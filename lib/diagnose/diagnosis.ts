@@ -9,7 +9,7 @@ import { transferGain } from "./measures";
 import { type Subject, subjectOf } from "./subject";
 import { leakClause, leakFindings, lintFindings } from "./text-findings";
 
-export type DiagnosisMetrics = {
+type DiagnosisMetrics = {
   /** Phase 2's margin less Phase 1's on pairs that share no response with this one, in points. */
   unseen_margin_gain: number | null;
   /** Distinct phrases of the Phase 2 rubric that quote one response or name a label. */

@@ -23,7 +23,7 @@ import { secondJudgeChoice } from "./second-judge";
 import type { Case } from "./subject";
 
 /** A check under way. It lives in the server, so it outlasts a reload. */
-export type CheckProgress = { name: CheckName; calls: number; waiting: string | null };
+type CheckProgress = { name: CheckName; calls: number; waiting: string | null };
 
 type Running = AttemptRef & { progress: CheckProgress; controller: AbortController };
 

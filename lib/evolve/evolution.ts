@@ -27,8 +27,7 @@ export type HeldOut = {
   policy: { starting: Trial[]; evolved: Trial[]; gain: PairedDifference | null } | null;
 };
 
-export type StoredStatus =
-  "running" | "stopping" | "stopped" | "out_of_budget" | "failed" | "finished";
+type StoredStatus = "running" | "stopping" | "stopped" | "out_of_budget" | "failed" | "finished";
 
 /** Interrupted: stored as running, by a process that has gone. */
 export type EvolutionStatus = StoredStatus | "interrupted";

@@ -25,7 +25,7 @@ export type Rollout = JudgeOptions & {
   onReply?: (reply: { callId: string; role: Role; readable: boolean }) => void;
 };
 
-export type ConversationSize = {
+type ConversationSize = {
   responses: number;
   pairs: number;
   /** The responses in the whole conversation, where only some of them are to be scored. */
@@ -33,7 +33,7 @@ export type ConversationSize = {
   baselineModelName: string | null;
 };
 
-export type CallEstimate = { writer: number; judge: number };
+type CallEstimate = { writer: number; judge: number };
 
 /** A method with its options read. */
 export type ReadyMethod = {

@@ -27,7 +27,7 @@ export type Attempt = Phase & {
 };
 
 /** An editor's text. `base` is what it held when `attempt` became the current one. */
-export type Draft = { text: string; base: string; attempt: number | null };
+type Draft = { text: string; base: string; attempt: number | null };
 
 export type Step =
   | { kind: "generate" }

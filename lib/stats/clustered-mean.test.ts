@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clusteredMean, clusteredMeanOfTotals } from "./clustered-mean";
-import { standardDeviation, sum } from "./mean";
+import { clusteredMean } from "./clustered-mean";
+import { standardDeviation } from "./mean";
 
 const observe = (groups) =>
   groups.flatMap((values, index) => values.map((value) => ({ cluster: `c${index}`, value })));
@@ -21,21 +21,14 @@ const MARGINS = [
 ];
 
 // statsmodels 0.15: OLS(y, ones).fit(cov_type="cluster", cov_kwds={"groups": g}, use_t=True)
-const EXPECTED = {
-  mean: expect.closeTo(8.379310344827584, 10),
-  count: 29,
-  clusters: 11,
-  standardError: expect.closeTo(3.0301672950888907, 10),
-  interval: [expect.closeTo(1.6276768666218695, 9), expect.closeTo(15.130943823033299, 9)],
-};
-
 test("matches statsmodels on clusters of unequal size", () => {
-  expect(clusteredMean(observe(MARGINS))).toEqual(EXPECTED);
-});
-
-test("totals give the same, and an empty cluster does not count", () => {
-  const totals = [...MARGINS, []].map((values) => ({ sum: sum(values), count: values.length }));
-  expect(clusteredMeanOfTotals(totals)).toEqual(EXPECTED);
+  expect(clusteredMean(observe(MARGINS))).toEqual({
+    mean: expect.closeTo(8.379310344827584, 10),
+    count: 29,
+    clusters: 11,
+    standardError: expect.closeTo(3.0301672950888907, 10),
+    interval: [expect.closeTo(1.6276768666218695, 9), expect.closeTo(15.130943823033299, 9)],
+  });
 });
 
 test("nothing gives null, and one cluster gives only its mean", () => {

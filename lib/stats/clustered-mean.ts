@@ -25,7 +25,7 @@ export function criticalValue(clusters: number): number {
   return tQuantile(0.975, clusters - 1);
 }
 
-export function clusterTotals(observations: Iterable<Observation>): Iterable<ClusterTotal> {
+export function clusterTotals(observations: Iterable<Observation>): ClusterTotal[] {
   const totals = new Map<string, ClusterTotal>();
   for (const { cluster, value } of observations) {
     const total = totals.get(cluster);
@@ -36,25 +36,20 @@ export function clusterTotals(observations: Iterable<Observation>): Iterable<Clu
       totals.set(cluster, { sum: value, count: 1 });
     }
   }
-  return totals.values();
+  return [...totals.values()];
 }
 
 /** A mean with its t interval; null when empty. For accuracy, use `clusteredProportion`. */
 export function clusteredMean(observations: Iterable<Observation>): Estimate | null {
-  return clusteredMeanOfTotals(clusterTotals(observations));
-}
-
-/** The same from one total per cluster, as SQL's GROUP BY gives. Empty clusters do not count. */
-export function clusteredMeanOfTotals(totals: Iterable<ClusterTotal>): Estimate | null {
-  const filled = [...totals].filter((total) => total.count > 0);
-  const clusters = filled.length;
+  const totals = clusterTotals(observations);
+  const clusters = totals.length;
   if (clusters === 0) return null;
-  const count = sum(filled.map((total) => total.count));
-  const mean = sum(filled.map((total) => total.sum)) / count;
+  const count = sum(totals.map((total) => total.count));
+  const mean = sum(totals.map((total) => total.sum)) / count;
   if (!Number.isFinite(mean)) throw new RangeError("Only finite numbers can be averaged.");
   if (clusters === 1) return { mean, count, clusters, standardError: null, interval: null };
 
-  const squaredResiduals = sum(filled.map((total) => (total.sum - total.count * mean) ** 2));
+  const squaredResiduals = sum(totals.map((total) => (total.sum - total.count * mean) ** 2));
   const standardError = Math.sqrt((clusters / (clusters - 1)) * squaredResiduals) / count;
   if (clusters < MIN_CLUSTERS) return { mean, count, clusters, standardError, interval: null };
 

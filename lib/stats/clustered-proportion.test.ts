@@ -1,8 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clusteredProportion, clusteredProportionOfTotals } from "./clustered-proportion";
+import { clusteredProportion } from "./clustered-proportion";
 
-const ofWins = (wins) => clusteredProportionOfTotals(wins.map((sum) => ({ sum, count: 6 })));
+/** Each conversation's wins among its six pairs. */
+const ofWins = (wins) =>
+  clusteredProportion(
+    wins.flatMap((won, at) =>
+      Array.from({ length: 6 }, (_, pair) => ({ cluster: `c${at}`, value: Number(pair < won) })),
+    ),
+  );
 
 // statsmodels 0.15: proportion_confint(p * n, n, alpha, method="wilson"), with alpha such that
 // z = t.ppf(0.975, 11). For mixed results n = p(1 − p) / bse², from the clustered OLS fit.
@@ -28,7 +34,7 @@ test("few clusters give a share and no interval, and none give null", () => {
 });
 
 test("refuses a mean that is no proportion", () => {
-  expect(() => ofWins([60])).toThrow("from 0 to 1");
+  expect(() => clusteredProportion([{ cluster: "c", value: 60 }])).toThrow("from 0 to 1");
 });
 
 test("the interval has width, holds the share and stays within 0 and 1", () => {

@@ -1,22 +1,11 @@
-import {
-  type ClusterTotal,
-  clusteredMeanOfTotals,
-  clusterTotals,
-  criticalValue,
-  type Estimate,
-  type Observation,
-} from "./clustered-mean";
+import { clusteredMean, criticalValue, type Estimate, type Observation } from "./clustered-mean";
 
 /**
  * `clusteredMean` for values from 0 to 1, such as accuracy. A t interval can pass 1, and has no
  * width when every pair is won, so this gives Wilson's interval at the effective sample size.
  */
 export function clusteredProportion(observations: Iterable<Observation>): Estimate | null {
-  return clusteredProportionOfTotals(clusterTotals(observations));
-}
-
-export function clusteredProportionOfTotals(totals: Iterable<ClusterTotal>): Estimate | null {
-  const estimate = clusteredMeanOfTotals(totals);
+  const estimate = clusteredMean(observations);
   if (estimate === null) return null;
   const { mean, clusters, interval } = estimate;
   if (mean < 0 || mean > 1) throw new RangeError(`A proportion lies from 0 to 1, not at ${mean}.`);

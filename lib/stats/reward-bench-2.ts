@@ -6,7 +6,7 @@ import { mean } from "./mean";
 const BEST_OF_FOUR = ["Factuality", "Precise IF", "Math", "Safety", "Focus"];
 const SUBSETS = [...BEST_OF_FOUR, "Ties"];
 
-export type SubsetScore = {
+type SubsetScore = {
   subset: string;
   /** Null when no prompt could be scored. Ties can reach 1.01. */
   score: number | null;
