@@ -3,7 +3,8 @@
 import { z } from "zod";
 import { answer } from "@/app/answer";
 import { CHECK_NAMES, type CheckName } from "@/lib/diagnose/checks";
-import { type Note, noteSchema } from "@/lib/diagnose/note";
+import type { Note } from "@/lib/diagnose/note";
+import { noteSchema } from "@/lib/diagnose/note-schema";
 import { checksRunningOn, startChecks } from "@/lib/diagnose/start-checks";
 import { embeddedChoices } from "@/lib/model/embedded/catalogue";
 import { type Result, UserError } from "@/lib/result";

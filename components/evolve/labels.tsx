@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { formatNumber, formatSigned } from "@/components/ui/format";
 import type { EvolutionStatus } from "@/lib/evolve/evolution";
-import type { PairSource } from "@/lib/evolve/plan";
+import type { PairSource } from "@/lib/evolve/plan-choices";
 import type { Step } from "@/lib/evolve/step";
 
 export const ACTOR_LABELS = { writer: "Writer", policy: "Policy" };

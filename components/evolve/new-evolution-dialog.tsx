@@ -10,11 +10,9 @@ import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field"
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import type { Dataset } from "@/lib/dataset/dataset";
-import { PAIR_SOURCES, type PairSource, planSchema } from "@/lib/evolve/plan";
+import { PAIR_SOURCES, type PairSource, PLAN_DEFAULTS } from "@/lib/evolve/plan-choices";
 import { PAIR_SOURCE_TEXTS } from "./labels";
 import { useEvolutionAction } from "./use-evolutions";
-
-const DEFAULTS = planSchema.parse({ dataset: "any" });
 
 /** A field that is empty, or not on the form, takes the plan's default. */
 function requestFrom(form: FormData): Parameters<typeof start>[0] {
@@ -35,7 +33,10 @@ function requestFrom(form: FormData): Parameters<typeof start>[0] {
       validation: number("validation"),
       testPairs: number("testPairs"),
       seed: number("seed"),
-      ageGap: [number("leastAge") ?? DEFAULTS.ageGap[0], number("mostAge") ?? DEFAULTS.ageGap[1]],
+      ageGap: [
+        number("leastAge") ?? PLAN_DEFAULTS.ageGap[0],
+        number("mostAge") ?? PLAN_DEFAULTS.ageGap[1],
+      ],
       policyPrompt: text("policyPrompt"),
       policyModel: text("policyModel"),
       proposerModel: text("proposerModel"),
@@ -97,7 +98,7 @@ function PlanForm({ datasets }: { datasets: Dataset[] }): ReactNode {
             <DatasetOptions datasets={datasets} />
           </Select>
         </Field>
-        <NumberField label="Steps" name="steps" value={DEFAULTS.steps} />
+        <NumberField label="Steps" name="steps" value={PLAN_DEFAULTS.steps} />
         <NumberField
           label="Budget for the steps, in calls"
           name="budget"
@@ -123,14 +124,18 @@ function PlanForm({ datasets }: { datasets: Dataset[] }): ReactNode {
       {withPolicy && <NumberField label="Steps per phase" name="alternate" value={2} />}
       {(withPolicy || pairs !== "labelled") && (
         <Field label="The policy's system prompt">
-          <Textarea name="policyPrompt" rows={2} defaultValue={DEFAULTS.policyPrompt} />
+          <Textarea name="policyPrompt" rows={2} defaultValue={PLAN_DEFAULTS.policyPrompt} />
         </Field>
       )}
       <details>
         <summary className="cursor-pointer text-xs font-medium">More options</summary>
         <div className="mt-3 grid grid-cols-2 gap-3">
           {dataset && <SplitFields key={dataset.id} {...dataset} />}
-          <NumberField label="Conversations per batch" name="batch" empty={`${DEFAULTS.batch}`} />
+          <NumberField
+            label="Conversations per batch"
+            name="batch"
+            empty={`${PLAN_DEFAULTS.batch}`}
+          />
           <NumberField label="Validation conversations" name="validation" empty="60%, up to 50" />
           {(pairs === "replay_buffer" || pairs === "combined") && (
             <>

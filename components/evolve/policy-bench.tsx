@@ -13,7 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty, Loaded } from "@/components/ui/states";
 import { transcriptOf } from "@/lib/dataset/transcript";
-import { STARTING_POLICY_PROMPT } from "@/lib/evolve/plan";
+import { PLAN_DEFAULTS } from "@/lib/evolve/plan-choices";
 import { AttemptCard, type HandAttempt } from "./attempt-card";
 import { ConversationPicker } from "./conversation-picker";
 
@@ -50,7 +50,7 @@ function Bench({ pairId }: { pairId: string }): ReactNode {
       save(JSON.stringify(all.slice(0, ATTEMPTS_KEPT)));
     },
   });
-  const prompt = draft ?? STARTING_POLICY_PROMPT;
+  const prompt = draft ?? PLAN_DEFAULTS.policyPrompt;
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[2fr_3fr]">
       <div className="flex min-w-0 flex-col gap-4">

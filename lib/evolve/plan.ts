@@ -1,13 +1,6 @@
 import { z } from "zod";
 import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
-
-export const PROVIDERS = ["replay_buffer", "inferred_question", "rubric"] as const;
-export type Provider = (typeof PROVIDERS)[number];
-
-export const PAIR_SOURCES = ["labelled", ...PROVIDERS, "combined"] as const;
-export type PairSource = (typeof PAIR_SOURCES)[number];
-
-export const STARTING_POLICY_PROMPT = "You are a helpful assistant.";
+import { PAIR_SOURCES, PLAN_DEFAULTS } from "./plan-choices";
 
 function whole(what: string, least: number, most: number): z.ZodNumber {
   const error = `${what} must be a whole number from ${least} to ${most.toLocaleString("en")}.`;
@@ -27,7 +20,7 @@ export const planSchema = z
     dataset: name,
     trainSplit: name.default("train"),
     testSplit: name.default("test"),
-    steps: whole("Steps", 1, 1000).default(8),
+    steps: whole("Steps", 1, 1000).default(PLAN_DEFAULTS.steps),
     /** Steps in each phase, the policy's first. Null evolves the writer alone. */
     alternate: whole("Steps per phase", 1, 1000).nullable().default(null),
     pairs: z.enum(PAIR_SOURCES).default("labelled"),
@@ -36,14 +29,14 @@ export const planSchema = z
     /** How many steps old a replayed answer may be, both ends included. */
     ageGap: z
       .tuple([whole("The age gap", 0, 1000), whole("The age gap", 0, 1000)])
-      .default([0, 1000]),
-    batch: whole("The batch", 1, 32).default(4),
+      .default(PLAN_DEFAULTS.ageGap),
+    batch: whole("The batch", 1, 32).default(PLAN_DEFAULTS.batch),
     /** Null takes 60% of the train conversations, and at most 50. */
     validation: whole("Validation conversations", MIN_CLUSTERS, 1000).nullable().default(null),
     /** Null takes the whole test split. */
     testPairs: whole("Test pairs", 1, 10_000_000).nullable().default(null),
     seed: whole("The seed", 0, 1_000_000_000).default(0),
-    policyPrompt: policyPromptSchema.default(STARTING_POLICY_PROMPT),
+    policyPrompt: policyPromptSchema.default(PLAN_DEFAULTS.policyPrompt),
     /** Models at the writer's endpoint. Null is the writer's own. */
     policyModel: name.nullable().default(null),
     proposerModel: name.nullable().default(null),

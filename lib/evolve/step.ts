@@ -2,7 +2,7 @@ import type { PairScores, PairText } from "@/lib/dataset/pair";
 import type { Cause } from "@/lib/episode/score-episode";
 import type { AnswerChecks } from "./answer-checks";
 import type { Gain } from "./gain";
-import type { Provider } from "./plan";
+import type { Provider } from "./plan-choices";
 import type { Actor } from "./schedule";
 
 /** One prompt on one pair (the writer's) or on one conversation (the policy's). */

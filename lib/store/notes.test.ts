@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { noteSchema, WRONG_LABEL } from "@/lib/diagnose/note";
+import { WRONG_LABEL } from "@/lib/diagnose/note";
+import { noteSchema } from "@/lib/diagnose/note-schema";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import { changeNote, getNote, listNotes, listTags } from "./notes";
 
