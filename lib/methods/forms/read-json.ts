@@ -1,12 +1,17 @@
 import { jsonrepair } from "jsonrepair";
 import { jsonObjects } from "@/lib/model/json-objects";
 
+/** A value that is only a sign or a point, which jsonrepair would finish with a 0. */
+const NO_DIGITS = /[:[,]\s*(?:-\.?|\.)\s*[,}\]]/;
+
 function repaired(answer: string, opening: string, closing: string): unknown {
   const [from, to] = [answer.indexOf(opening), answer.lastIndexOf(closing)];
   // One that opens after the last has closed is unfinished, and it was the answer.
   if (from < 0 || to < answer.lastIndexOf(opening)) return undefined;
+  const json = answer.slice(from, to + 1);
   try {
-    return JSON.parse(jsonrepair(answer.slice(from, to + 1)));
+    const mended = jsonrepair(json);
+    return mended !== json && NO_DIGITS.test(json) ? undefined : JSON.parse(mended);
   } catch {
     return undefined;
   }
@@ -15,8 +20,11 @@ function repaired(answer: string, opening: string, closing: string): unknown {
 /** The last JSON object with this field. If it is broken, an earlier one does not stand in. */
 export function objectWith(answer: string, field: string): Record<string, unknown> | undefined {
   const whole = jsonObjects(answer).findLast((found) => found === null || field in found);
-  if (whole) return whole;
-  const mended = [repaired(answer, "{", "}")].flat().at(-1);
+  // After the last quotation mark, so that it cannot be part of a string in `whole`.
+  const tail = answer.slice(answer.lastIndexOf('"') + 1);
+  if (whole && !new RegExp(`[{,]\\s*'?${field}'?\\s*:`).test(tail)) return whole;
+  const loose = whole ? answer.slice(answer.lastIndexOf("{")) : answer;
+  const mended = [repaired(loose, "{", "}")].flat().at(-1);
   const hasField = typeof mended === "object" && mended !== null && field in mended;
   return hasField ? (mended as Record<string, unknown>) : undefined;
 }

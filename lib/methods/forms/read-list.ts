@@ -17,7 +17,7 @@ function bulleted(text: string): string[] {
 }
 
 /** The criteria in <RUBRIC> tags, or else in a bulleted or numbered list. */
-export function listIn(text: string): string[] {
+function listIn(text: string): string[] {
   const spans = [...text.matchAll(/<rubric>((?:(?!<rubric>)[\s\S])*?)<\/rubric>/gi)].map(
     ([, span = ""]) => span,
   );
@@ -38,7 +38,7 @@ export function readList(answer: string): Result<string[]> {
 export function datasetCriteria({ rubric = "" }: PairDetails): { text: string; weight: number }[] {
   const listed = listIn(rubric);
   return (listed.length > 0 ? listed : [rubric.trim()].filter(Boolean)).map((line) => {
-    const weight = / \(weight: (-?\d+(?:\.\d+)?)\)$/.exec(line);
+    const weight = / \(weight: (-?\d+(?:\.\d+)?(?:e[+-]\d+)?)\)$/.exec(line);
     return { text: line.slice(0, weight?.index), weight: Number(weight?.[1] ?? 1) };
   });
 }

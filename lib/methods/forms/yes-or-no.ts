@@ -13,9 +13,13 @@ export const YES_OR_NO: Form<boolean> = {
     const tag = lastTag(answer, "evaluation");
     const said = (tag?.closed ? tag.content : answer).replaceAll("*", "").trim();
     // Only a word that stands alone counts: a weak judge may echo a response that opens "No, …".
-    const word = /^(yes|no)\.?(?:$|\r?\n)/i.exec(said) ?? /[\n:] *(yes|no)\.?$/i.exec(said);
+    const [opening, closing] = [/^(yes|no)\.?(?:$|\r?\n)/i, /[\n:] *(yes|no)\.?$/i].map((place) =>
+      place.exec(said)?.[1]?.toLowerCase(),
+    );
+    const word = opening ?? closing;
     if (!word || tag?.closed === false) return { ok: false, error: "says neither YES nor NO" };
-    return { ok: true, value: word[1]?.toLowerCase() === "yes" };
+    if (closing && closing !== word) return { ok: false, error: "says both YES and NO" };
+    return { ok: true, value: word === "yes" };
   },
 };
 

@@ -13,8 +13,8 @@ const WINNER: Form<string> = {
   ),
   read(answer) {
     // The last one, because a judge may first quote a response that names itself the winner.
-    const stated = [...answer.replaceAll("*", "").matchAll(/winner:\s*(.*)/gi)].at(-1)?.[1] ?? "";
-    const slot = /^(?:response ([ab])\b(?!\s*(?:or|and|\/|\|))|([ab])\.?\s*$)/i.exec(stated);
+    const stated = /^[\s\S]*winner:\s*(.*)/i.exec(answer.replaceAll("*", ""))?.[1] ?? "";
+    const slot = /^(?:response ([ab])\b(?!\s*(?:or\b|and\b|\/|\|))|([ab])\.?\s*$)/i.exec(stated);
     const value = (slot?.[1] ?? slot?.[2])?.toUpperCase();
     return value ? { ok: true, value } : { ok: false, error: "names no winner" };
   },
