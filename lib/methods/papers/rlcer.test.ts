@@ -3,7 +3,7 @@ import { valueOrThrow } from "@/lib/result";
 import { partOf } from "@/tests/support/method-replies";
 import { columnOf, near, pairsOf, paperStage } from "@/tests/support/method-stage";
 import { readyMethod } from "../method-table";
-import { standingOf } from "../worksheet/responses";
+import { sampleResponses, standingOf } from "../worksheet/responses";
 import { validity } from "./rlcer-reward";
 
 const VERDICTS: Record<string, number[]> = {
@@ -102,4 +102,20 @@ it("gives a criterion without points one", async () => {
       "Points",
     ),
   ).toEqual([1, -2]);
+});
+
+it("states the calls of a pair that is outside its conversation's eight samples", async () => {
+  const siblings = pairsOf([..."abcdefghij"]);
+  const samples = sampleResponses(siblings, "0");
+  const pair = siblings.find(
+    (one) => !samples.includes(one.chosen) && !samples.includes(one.rejected),
+  );
+  const { score, calls } = paperStage({
+    rlcerRubric: (prompt) => `{"rubrics": [{"criterion": "Is ${partOf(prompt, "response")}."}]}`,
+    verify: () => '{"judgement": [true]}',
+  });
+  await score("rlcer", { pair, siblings });
+  const size = { responses: 2, pairs: 1, allResponses: 10, baselineModelName: null };
+  expect(calls()).toEqual({ writer: 2, judge: 20 });
+  expect(valueOrThrow(readyMethod("rlcer")).estimate(size)).toEqual(calls());
 });

@@ -77,7 +77,8 @@ function rlcerMethod(
     seesWith: (options) => (options.validity_filter ? "labels" : "responses"),
     estimate: ({ responses, allResponses = responses }) => ({
       writer: responses,
-      judge: responses * Math.min(allResponses, MAX_SAMPLES + 1),
+      // Neither response of a pair need be among the samples.
+      judge: responses * Math.min(allResponses, MAX_SAMPLES + 2),
     }),
     async score(sheet, options) {
       const graded = await together(
