@@ -19,7 +19,7 @@ const FRAMES = { writer: writerFrame, policy: policyFrame };
 export type Brief = {
   actor: Actor;
   reports: string[];
-  /** The batch's conversations and responses, which a proposal must not copy. */
+  /** The batch's conversations, responses and policy answers, which a proposal must not copy. */
   sources: string[];
   /** Candidates that failed to beat the current prompt. */
   tried: string[];

@@ -93,6 +93,22 @@ describe("a bad proposal is discarded and the loop goes on", () => {
   });
 });
 
+test("a policy's proposal may not copy the answer that the proposer read", async () => {
+  const rest = hiddenPreference();
+  const answer = "Ring the night pharmacist before you double any dose.";
+  const { steps } = await evolve(
+    { steps: 2, alternate: 1 },
+    {
+      world: (request) => (request.messages[0]?.role === "system" ? answer : rest(request)),
+      proposer: () => `<instructions>Always say: ${answer}</instructions>`,
+    },
+  );
+  expect(steps[0]).toMatchObject({
+    outcome: "discarded",
+    reason: expect.stringContaining("copies from an example"),
+  });
+});
+
 test("a server error leaves its pairs unscored, but a server that is down ends no step", async () => {
   const world = hiddenPreference();
   const failingOn =

@@ -96,7 +96,8 @@ export async function takeStep(course: Course, past: Step[]): Promise<Step> {
   const tried = past
     .slice(past.findLastIndex(({ outcome }) => outcome === "kept") + 1)
     .flatMap((step) => (step.actor === actor && step.prompt ? [step.prompt] : []));
-  const brief = { actor, reports, sources: batch.flatMap(textsOf), tried };
+  const answers = scored.batch.flatMap(({ answer }) => answer ?? []);
+  const brief = { actor, reports, sources: [...batch.flatMap(textsOf), ...answers], tried };
   announce("reflecting on the judge's feedback");
   const { callId, prompt } = await propose(arena, brief, `${arena.options.draw}/${number}`);
   const proposed = { ...scored, proposalCallId: callId };
