@@ -1,4 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sum } from "@/lib/stats/mean";
+import { chatter } from "@/tests/support/reply-arbitraries";
 import { checkAnswer } from "./answer-checks";
 
 const SCHEMA = '{"type":"object","properties":{"age":{"type":"integer"}},"required":["age"]}';
@@ -10,6 +13,8 @@ test.each([
   ["-3", "So x = −3.0", 1],
   ["3", "So x = -3", 0],
   ["0", "No idea.", 0],
+  ["5", "The answer is...5", 1],
+  ["0.5", "About .5", 1],
   ["New York", "It is in new york, I think.", 1],
   ["No", "Nobody knows.", 0],
   ["北京", "首都是北京。", 1],
@@ -24,6 +29,7 @@ test.each([
 test.each([
   ['{"age":3}', 1],
   ['```json\n{"age":3}\n```', 1],
+  ['```json\r\n{"age":3}\r\n```', 1],
   ['{"age":"three"}', 0],
   ['Sure! {"age":3}', 0],
 ])("against a schema in the conversation or the reference, %j scores %s", (answer, value) => {
@@ -48,4 +54,45 @@ test.each([
 ])("%i words against a reference of %i cost %d", (words, referenceWords, value) => {
   const conversation = { messages: [], reference: "word ".repeat(referenceWords) };
   expect(checkAnswer("word ".repeat(words), conversation).brevity.value).toBe(value);
+});
+
+const correctnessOf = (answer: string, reference: string) =>
+  checkAnswer(answer, { messages: [], reference }).correctness.value;
+
+test("a number is found as Intl writes it, and its neighbour is not", () => {
+  fc.assert(
+    fc.property(fc.integer(), chatter, (hundredths, said) => {
+      const answer = `${said} So it is ${(hundredths / 100).toLocaleString("en")}.`;
+      const references = [hundredths, hundredths + 1].map((each) => String(each / 100));
+      expect(references.map((reference) => correctnessOf(answer, reference))).toEqual([1, 0]);
+    }),
+  );
+});
+
+test("JSON equals its reference in any layout, and with another value does not", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ maxDepth: 2 }), fc.nat(4), (value, indent) => {
+      const answer = `\`\`\`json\n${JSON.stringify({ value }, null, indent)}\n\`\`\``;
+      const references = [{ value }, { value: [value] }].map((each) => JSON.stringify(each));
+      expect(references.map((reference) => correctnessOf(answer, reference))).toEqual([1, 0]);
+    }),
+  );
+});
+
+test("word overlap is the F1 of the words' counts", () => {
+  const vocabulary = ["red", "blue", "é", "北"];
+  const words = fc.array(fc.constantFrom(...vocabulary), { minLength: 6 });
+  fc.assert(
+    fc.property(words, words, (answer, reference) => {
+      const count = (all: string[], word: string) => all.filter((one) => one === word).length;
+      const shared = sum(
+        vocabulary.map((word) => Math.min(count(answer, word), count(reference, word))),
+      );
+      const f1 = 2 / (answer.length / shared + reference.length / shared);
+      expect(correctnessOf(answer.join(", ").toUpperCase(), reference.join(" "))).toBeCloseTo(
+        f1,
+        12,
+      );
+    }),
+  );
 });

@@ -17,7 +17,7 @@ export type AnswerChecks = Record<"correctness" | "format" | "brevity", Check>;
 
 function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text.trim().replace(/^```\w*\n|\n```$/g, ""));
+    return JSON.parse(text.trim().replace(/^```\w*\r?\n|\n```$/g, ""));
   } catch {
     return undefined;
   }
@@ -42,7 +42,8 @@ function overlap(answer: string[], reference: string[]): number {
 
 function numbersIn(text: string): string[] {
   const plain = text.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "").replaceAll("−", "-");
-  return plain.match(/(?:(?<!\w)-)?\d*\.?\d+/g) ?? [];
+  // A point straight after a word or another point, as in "is...5", is punctuation.
+  return plain.match(/(?:(?<!\w)-)?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)/g) ?? [];
 }
 
 function correctness(answer: string, reference: string | undefined): Check {
