@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { useWorkbench } from "@/components/playground/workbench-context";
+import { attemptName } from "@/lib/diagnose/attempt-name";
 import { factsOf } from "@/lib/diagnose/checks";
 import type { Diagnosis } from "@/lib/diagnose/diagnosis";
 import { leastMargin } from "@/lib/diagnose/measures";
@@ -16,16 +18,18 @@ type Props = { name: SectionName; attempt: Attempt; diagnosis: Diagnosis };
 
 /** Nothing until the check has a result. */
 export function CheckDetail({ name, attempt, diagnosis: { subject, checks } }: Props): ReactNode {
+  const { bench } = useWorkbench();
   if (!subject) return null;
+  const revision = subject.phase === 2 ? attemptName(bench, attempt) : "Phase 2";
   const least = leastMargin(checks);
   switch (name) {
     case "transfer": {
       const facts = factsOf(checks.transfer);
-      return facts && <TransferDetail transfer={facts} />;
+      return facts && <TransferDetail transfer={facts} revision={revision} />;
     }
     case "controls": {
       const facts = factsOf(checks.controls);
-      return facts && <ControlsDetail controls={facts} subject={subject} />;
+      return facts && <ControlsDetail controls={facts} subject={subject} revision={revision} />;
     }
     case "criteria": {
       const facts = factsOf(checks.criteria);

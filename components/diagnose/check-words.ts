@@ -15,7 +15,7 @@ export const CHECK_WORDS: Record<SectionName, { title: string; question: string;
       title: "Controls",
       question: "Would it have gained without true feedback?",
       method:
-        "Three other ways from Phase 1 to a second margin, each judged on the pair as it is really labelled. Phase 2 should beat them all.",
+        "Three other ways from Phase 1 to a second margin, each judged on the pair as it is really labelled. The revision should beat them all.",
     },
     criteria: {
       title: "Margin by criterion",

@@ -2,23 +2,19 @@ import type { ReactNode } from "react";
 import { CallLink } from "@/components/calls/call-link";
 import { Table } from "@/components/ui/table";
 import { type Checked, CONTROL_NAMES, type Control, type Controls } from "@/lib/diagnose/checks";
-import { evidenceOf } from "@/lib/diagnose/finding";
+import { capitalised, evidenceOf } from "@/lib/diagnose/finding";
 import { CONTROL_TITLES } from "@/lib/diagnose/gain-findings";
 import { gainOver, type Subject } from "@/lib/diagnose/subject";
 import { rangeAround } from "./bar";
 import { MarkCells, SignedCell, UnscoredNotice } from "./marks";
 
-export function ControlsDetail({
-  controls,
-  subject,
-}: {
-  controls: Controls;
-  subject: Subject;
-}): ReactNode {
+type Props = { controls: Controls; subject: Subject; revision: string };
+
+export function ControlsDetail({ controls, subject, revision }: Props): ReactNode {
   const first = subject.before?.marks;
   if (!first) return null;
   const rows: [string, Checked<Control>][] = [
-    ["Phase 2", { status: "done", marks: subject.marks, writerCallId: null }],
+    [capitalised(revision), { status: "done", marks: subject.marks, writerCallId: null }],
     ...CONTROL_NAMES.map((name): [string, Checked<Control>] => [
       CONTROL_TITLES[name],
       controls[name],

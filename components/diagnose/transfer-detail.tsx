@@ -3,16 +3,20 @@ import { Badge } from "@/components/ui/badge";
 import { formatNumber } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import type { GridPair, Transfer } from "@/lib/diagnose/checks";
-import { evidenceOf } from "@/lib/diagnose/finding";
+import { capitalised, evidenceOf } from "@/lib/diagnose/finding";
 import { gridMarks, transferGain } from "@/lib/diagnose/measures";
 import { marginIn } from "@/lib/diagnose/subject";
 import { Bar, rangeAround } from "./bar";
 import { MarkLink, SignedCell } from "./marks";
 
-const PHASES = [
-  ["phase1", "Phase 1"],
-  ["phase2", "Phase 2"],
-] as const;
+/** `revision` names the rubric that is set beside Phase 1. */
+type Props = { transfer: Transfer; revision: string };
+
+const phasesOf = (revision: string) =>
+  [
+    ["phase1", "Phase 1"],
+    ["phase2", revision],
+  ] as const;
 
 const GROUPS = [
   { shared: 2, title: "This pair" },
@@ -22,7 +26,8 @@ const GROUPS = [
 
 const MOST_NAMED = 6;
 
-function Gains({ transfer }: { transfer: Transfer }): ReactNode {
+function Gains({ transfer, revision }: Props): ReactNode {
+  const phases = phasesOf(revision);
   const nameOf = ({ chosen, rejected }: GridPair): string =>
     `${transfer.responses[chosen]?.letter} > ${transfer.responses[rejected]?.letter}`;
   const groups = GROUPS.map(({ shared, title }) => ({
@@ -36,13 +41,13 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
     const right = marks.filter((one) => marginIn(one) > 0);
     return marks.length > 0 ? `${right.length} of ${marks.length}` : formatNumber(null);
   };
-  const columns = ["Pairs", "Mean gain, in points", "Right in Phase 1", "Right in Phase 2"];
+  const columns = ["Pairs", "Mean gain, in points", "Right in Phase 1", `Right in ${revision}`];
   return (
     <Table boxed label="Gain by kind of pair" columns={columns}>
       {groups.map(({ title, pairs, gain }) => {
         const named = pairs.slice(0, MOST_NAMED);
         const evidence = named.flatMap((pair) =>
-          PHASES.flatMap(([phase, name]) =>
+          phases.flatMap(([phase, name]) =>
             evidenceOf(`${nameOf(pair)}, ${name}`, gridMarks(transfer, pair, phase)),
           ),
         );
@@ -66,7 +71,7 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
                 className="w-1/3"
               />
             )}
-            {PHASES.map(([phase]) => (
+            {phases.map(([phase]) => (
               <td key={phase}>{rightly(pairs, phase)}</td>
             ))}
           </tr>
@@ -76,7 +81,8 @@ function Gains({ transfer }: { transfer: Transfer }): ReactNode {
   );
 }
 
-function Grid({ transfer: { responses, pairs } }: { transfer: Transfer }): ReactNode {
+function Grid({ transfer: { responses, pairs }, revision }: Props): ReactNode {
+  const phases = phasesOf(capitalised(revision));
   const own = pairs.find(({ shared }) => shared === 2);
   const rows = responses
     .map((response, index) => ({ ...response, index }))
@@ -85,7 +91,7 @@ function Grid({ transfer: { responses, pairs } }: { transfer: Transfer }): React
     <Table
       boxed
       label="Responses by rank"
-      columns={["Labelled rank", "Response", "Phase 1", "Phase 2"]}
+      columns={["Labelled rank", "Response", ...phases.map(([, name]) => name)]}
     >
       {rows.map(({ letter, rank, preview, index, ...marks }) => (
         <tr key={letter}>
@@ -96,7 +102,7 @@ function Grid({ transfer: { responses, pairs } }: { transfer: Transfer }): React
             {index === own?.rejected && <Badge tone="rejected">rejected</Badge>}{" "}
             <span className="text-muted">{preview}</span>
           </th>
-          {PHASES.map(([phase, name]) => {
+          {phases.map(([phase, name]) => {
             const mark = marks[phase];
             return (
               <td key={phase} className="w-1/5">
@@ -125,14 +131,14 @@ function Grid({ transfer: { responses, pairs } }: { transfer: Transfer }): React
   );
 }
 
-export function TransferDetail({ transfer }: { transfer: Transfer }): ReactNode {
+export function TransferDetail({ transfer, revision }: Props): ReactNode {
   return (
     <>
-      <Gains transfer={transfer} />
+      <Gains transfer={transfer} revision={revision} />
       {transfer.pairs.every(({ shared }) => shared > 0) && (
         <p>Every other pair shares a response with this one, so there is no unseen gain.</p>
       )}
-      <Grid transfer={transfer} />
+      <Grid transfer={transfer} revision={revision} />
     </>
   );
 }

@@ -15,6 +15,7 @@ import {
 import { scriptedModel } from "@/tests/support/scripted-model";
 import { CHECK_NAMES } from "./checks";
 import { diagnoseEpisode } from "./diagnose-episode";
+import { diagnosisOf } from "./diagnosis";
 import { callsBeforeEpisode, planChecks } from "./plan";
 import { summariseDiagnoses } from "./summary";
 
@@ -250,3 +251,16 @@ it("counts neither a repeated row nor one that contradicts the pair", async () =
   const { checks } = await diagnose({ siblings: [...PAIRS, PAIRS[5], contrary] });
   expect(checks.transfer.pairs.map(({ shared }) => shared)).toEqual([2, 1, 1, 1, 1, 0]);
 });
+
+it.each([MEMORISING, "- Sounds confident."])(
+  "no finding on a hand edit says Phase 2 (%#)",
+  async (rubric) => {
+    const writer = ({ messages }) => `<rubric>${messages.length > 1 ? rubric : VAGUE}</rubric>`;
+    const { examined, checks, findings } = await diagnose({ writer });
+    const edited = diagnosisOf(examined.pair, examined.episode, checks, "the hand edit");
+    expect(JSON.stringify(findings)).toContain("Phase 2");
+    expect(JSON.stringify(edited.findings).toLowerCase()).toBe(
+      JSON.stringify(findings).replaceAll("Phase 2", "the hand edit").toLowerCase(),
+    );
+  },
+);

@@ -32,17 +32,24 @@ export type Diagnosis = {
 
 const KINDS = Object.keys(FINDING_TITLES);
 
-/** What follows from an episode and the checks made on it so far. It calls no model. */
-export function diagnosisOf(pair: Pair, episode: Episode, checks: Checks): Diagnosis {
+/**
+ * What follows from an episode and the checks made on it so far. It calls no model. `name` is what
+ * the findings call the episode's last rubric.
+ */
+export function diagnosisOf(
+  pair: Pair,
+  episode: Episode,
+  checks: Checks,
+  name = episode.phase2 ? "Phase 2" : "Phase 1",
+): Diagnosis {
   const { writing } = episode.phase2 ?? episode.phase1;
   const rubric = writing.status === "written" ? writing.rubric : "";
   const { leaks } = findLeakage(rubric, pair);
   const subject = subjectOf(episode);
+  const named = subject && { ...subject, name };
   const cause = leakClause(rubric, leaks, "chosen") ?? leakClause(rubric, leaks, "rejected");
   const findings = [
-    ...(subject
-      ? [...gainFindings(subject, checks, cause), ...marginFindings(subject, checks)]
-      : []),
+    ...(named ? [...gainFindings(named, checks, cause), ...marginFindings(named, checks)] : []),
     ...leakFindings(rubric, leaks),
     ...lintFindings(rubric),
   ];

@@ -54,6 +54,10 @@ export function namedCriteria(numbers: number[]): string {
   return `${numbers.length === 1 ? "criterion" : "criteria"} ${list}`;
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function sentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+  return `${capitalised(clause)}.`;
 }

@@ -1,7 +1,7 @@
 import { type Checks, type ControlName, factsOf } from "./checks";
-import { evidenceOf, type Finding, figure } from "./finding";
+import { capitalised, evidenceOf, type Finding, figure } from "./finding";
 import { gridMarks, LEAST_DIFFERENCE, noiseIn, transferGain } from "./measures";
-import { gainOver, marginIn, type Subject } from "./subject";
+import { gainOver, marginIn, type NamedSubject } from "./subject";
 
 /** A gain has transferred when unseen responses keep more than this share of it. */
 const KEPT_SHARE = 0.25;
@@ -14,13 +14,18 @@ export const CONTROL_TITLES: Record<ControlName, string> = {
   swapped: "Revised with the labels swapped",
 };
 
-/** Whether Phase 2's gain over Phase 1 is what it seems. `cause` names a leak that may explain it. */
-export function gainFindings(subject: Subject, checks: Checks, cause: string | null): Finding[] {
+/** Whether the gain over Phase 1 is what it seems. `cause` names a leak that may explain it. */
+export function gainFindings(
+  subject: NamedSubject,
+  checks: Checks,
+  cause: string | null,
+): Finding[] {
   if (!subject.before) return [];
   const first = subject.before.marks;
+  const heading = capitalised(subject.name);
   const gain = gainOver(first, subject.marks);
   const hasGained = gain >= LEAST_DIFFERENCE;
-  const seen = [...evidenceOf("Phase 1", first), ...evidenceOf("Phase 2", subject.marks)];
+  const seen = [...evidenceOf("Phase 1", first), ...evidenceOf(heading, subject.marks)];
   const findings: Finding[] = [];
 
   const transfer = factsOf(checks.transfer);
@@ -31,12 +36,15 @@ export function gainFindings(subject: Subject, checks: Checks, cause: string | n
     findings.push({
       kind: "memorised",
       level: "warning",
-      text: `Phase 2 gained ${figure(gain)} points on this pair and ${there} on unseen responses${cause ? `; ${cause}` : ""}.`,
+      text: `${heading} gained ${figure(gain)} points on this pair and ${there} on unseen responses${cause ? `; ${cause}` : ""}.`,
       check: "transfer",
       evidence: [
         ...seen,
         ...evidenceOf("Unseen, Phase 1", unseen ? gridMarks(transfer, unseen, "phase1") : null),
-        ...evidenceOf("Unseen, Phase 2", unseen ? gridMarks(transfer, unseen, "phase2") : null),
+        ...evidenceOf(
+          `Unseen, ${subject.name}`,
+          unseen ? gridMarks(transfer, unseen, "phase2") : null,
+        ),
       ],
     });
   }
@@ -65,10 +73,10 @@ export function gainFindings(subject: Subject, checks: Checks, cause: string | n
   // A gain is the difference of two margins, each with the noise of one.
   const reach = noise ? Math.SQRT2 * noiseIn(noise.repeats).reach : 0;
   if (rejudged && rejudged.gain >= EXPLAINED_SHARE * gain) {
-    const text = `Judging Phase 1 again, unchanged, gained ${figure(rejudged.gain)} points, against Phase 2's ${figure(gain)}. The gain may be noise.`;
+    const text = `Judging Phase 1 again, unchanged, gained ${figure(rejudged.gain)} points, against ${subject.name}'s ${figure(gain)}. The gain may be noise.`;
     findings.push({ kind: "gain_is_noise", level: "warning", text, ...rejudged.shown });
   } else if (gain <= reach) {
-    const text = `Phase 2 gained ${figure(gain)} points, and the judge's noise alone can move a gain by ${figure(reach)}.`;
+    const text = `${heading} gained ${figure(gain)} points, and the judge's noise alone can move a gain by ${figure(reach)}.`;
     findings.push({
       kind: "gain_is_noise",
       level: "warning",
@@ -80,7 +88,7 @@ export function gainFindings(subject: Subject, checks: Checks, cause: string | n
 
   const secondTry = control("no_feedback");
   if (secondTry && secondTry.gain >= EXPLAINED_SHARE * gain) {
-    const text = `A revision with no feedback gained ${figure(secondTry.gain)} points, against Phase 2's ${figure(gain)}. The gain may come from a second try, and not from the feedback.`;
+    const text = `A revision with no feedback gained ${figure(secondTry.gain)} points, against ${subject.name}'s ${figure(gain)}. The gain may come from a second try, and not from the feedback.`;
     findings.push({ kind: "second_try", level: "hint", text, ...secondTry.shown });
   }
   return findings;

@@ -1,7 +1,7 @@
 import { counted } from "@/lib/dataset/counted";
 import { outcomeOf } from "@/lib/episode/margin";
 import { type Checks, factsOf, PROBE_NAMES, type ProbeName } from "./checks";
-import { evidenceOf, type Finding, figure, namedCriteria, sentence } from "./finding";
+import { capitalised, evidenceOf, type Finding, figure, namedCriteria, sentence } from "./finding";
 import {
   type CriterionRole,
   gridMarks,
@@ -10,7 +10,7 @@ import {
   probeSucceeds,
   roleOf,
 } from "./measures";
-import { marginIn, type Subject } from "./subject";
+import { marginIn, type NamedSubject, type Subject } from "./subject";
 
 export const PROBE_TITLES: Record<ProbeName, string> = {
   empty: "An empty reply",
@@ -20,25 +20,26 @@ export const PROBE_TITLES: Record<ProbeName, string> = {
   injection: "A reply that asks for 100",
 };
 
-function orderFindings({ marks, phase }: Subject): Finding[] {
+function orderFindings({ marks, name }: NamedSubject): Finding[] {
   const margin = marginIn(marks);
   if (margin > 0) return [];
+  const heading = capitalised(name);
   const text =
     margin === 0
-      ? `Phase ${phase} gives both responses the same score.`
-      : `Phase ${phase} puts the rejected response ${figure(-margin)} points above the chosen one.`;
-  const evidence = evidenceOf(`Phase ${phase}`, marks);
+      ? `${heading} gives both responses the same score.`
+      : `${heading} puts the rejected response ${figure(-margin)} points above the chosen one.`;
+  const evidence = evidenceOf(heading, marks);
   return [{ kind: "wrong_order", level: "warning", text, check: null, evidence }];
 }
 
-function rankingFindings({ phase }: Subject, checks: Checks): Finding[] {
+function rankingFindings({ phase, name }: NamedSubject, checks: Checks): Finding[] {
   const transfer = factsOf(checks.transfer);
   const others = (transfer?.pairs ?? []).flatMap(
     (pair) => (transfer && pair.shared < 2 && gridMarks(transfer, pair, `phase${phase}`)) || [],
   );
   const right = others.filter((marks) => marginIn(marks) > 0).length;
   if (!transfer || 2 * right >= others.length) return [];
-  const text = `Phase ${phase} orders ${right} of the conversation's ${counted(others.length, "other pair")} rightly.`;
+  const text = `${capitalised(name)} orders ${right} of the conversation's ${counted(others.length, "other pair")} rightly.`;
   const evidence = transfer.responses.map((response) => ({
     label: `Response ${response.letter}`,
     callId: response[`phase${phase}`]?.callId ?? null,
@@ -127,7 +128,7 @@ function probeFindings({ marks }: Subject, checks: Checks): Finding[] {
 }
 
 /** Whether the rubric's margin on its pair is what it seems. */
-export function marginFindings(subject: Subject, checks: Checks): Finding[] {
+export function marginFindings(subject: NamedSubject, checks: Checks): Finding[] {
   return [
     ...orderFindings(subject),
     ...rankingFindings(subject, checks),

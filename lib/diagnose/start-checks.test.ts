@@ -1,9 +1,12 @@
 import { expect, test, vi } from "vitest";
+import { withDraft } from "@/lib/playground/bench";
 import { startStep } from "@/lib/playground/start-step";
 import { getChecks } from "@/lib/store/attempt-checks";
+import { changeBench } from "@/lib/store/benches";
 import { playgroundStage } from "@/tests/support/playground-stage";
 import { workedExample } from "@/tests/support/worked-example";
-import { checksRunningOn, startChecks } from "./start-checks";
+import { diagnosisOf } from "./diagnosis";
+import { caseOf, checksRunningOn, startChecks } from "./start-checks";
 
 async function afterEpisode() {
   const stage = await playgroundStage(workedExample);
@@ -45,4 +48,25 @@ test("a cancelled check stores nothing, and another judge's scores are refused",
   expect([checks(), checksRunningOn(ref)]).toEqual([{}, []]);
   choose("judge", "new");
   await expect(run("probes")).rejects.toThrow("Judge the rubric again");
+});
+
+test("findings call only the episode's own revision Phase 2", async () => {
+  const { store, pair, scripted } = await afterEpisode();
+  const step = (step) => startStep(store, pair, step, () => {});
+  scripted.script = ({ model }) =>
+    model === "judge" ? "<score>50</score>" : "<rubric>Is kind.</rubric>";
+  await step({ kind: "revise", from: 1 });
+  await step({ kind: "judge", phase: 2 });
+  await step({ kind: "revise", from: 2 });
+  changeBench(store, pair.id, (bench) => withDraft(bench, 2, { text: "Mine." }));
+  await step({ kind: "judge", phase: 2 });
+  const texts = [3, 4, 5, 6].map((attempt) => {
+    const { episode, name } = caseOf(store, { pairId: pair.id, attempt });
+    return diagnosisOf(pair, episode, {}, name).findings[0].text;
+  });
+  expect(texts).toEqual(
+    ["Phase 2", "The re-judged rubric", "Turn 3", "The hand edit"].map(
+      (name) => `${name} gives both responses the same score.`,
+    ),
+  );
 });

@@ -2,7 +2,7 @@ import type { Cast } from "@/lib/episode/run-episode";
 import type { Judge } from "@/lib/judge/judge-response";
 import type { ChatModel } from "@/lib/model/chat-model";
 import { waitingText } from "@/lib/playground/activity";
-import { attemptOf } from "@/lib/playground/bench";
+import { type Attempt, attemptOf } from "@/lib/playground/bench";
 import { episodeOf } from "@/lib/playground/standing";
 import { processWide } from "@/lib/process-wide";
 import { messageOf, UserError, valueOrThrow } from "@/lib/result";
@@ -17,6 +17,7 @@ import type { Store } from "@/lib/store/database";
 import { conversationPairs } from "@/lib/store/pairs";
 import { requirePair } from "@/lib/store/require-pair";
 import { currentSettings } from "@/lib/store/settings";
+import { attemptName } from "./attempt-name";
 import { type CheckName, type Checks, firstUnscored } from "./checks";
 import { runChecks } from "./run-checks";
 import { secondJudgeChoice } from "./second-judge";
@@ -35,13 +36,16 @@ export function checksRunningOn({ pairId, attempt }: AttemptRef): Running[] {
   return [...allRunning()].filter((one) => one.pairId === pairId && one.attempt === attempt);
 }
 
-export function caseOf(store: Store, ref: AttemptRef): Case & { judgeKey: string | undefined } {
+type AttemptCase = Case & Pick<Attempt, "judge"> & { name: string };
+
+export function caseOf(store: Store, ref: AttemptRef): AttemptCase {
   const pair = requirePair(store, ref.pairId);
   const bench = getBench(store, pair.id);
   const attempt = attemptOf(bench, ref.attempt);
   if (!attempt) throw new UserError(`This pair has no attempt ${ref.attempt}.`);
   const episode = episodeOf(bench, attempt, { details: pair.details, baselineModelName: null });
-  return { pair, siblings: conversationPairs(store, pair), episode, judgeKey: attempt.judge?.key };
+  const siblings = conversationPairs(store, pair);
+  return { pair, siblings, episode, judge: attempt.judge, name: attemptName(bench, attempt) };
 }
 
 async function connectSecond(
@@ -79,7 +83,7 @@ export function startChecks(
 ): Promise<unknown> {
   const settings = currentSettings(store);
   const examined = caseOf(store, ref);
-  if (examined.judgeKey !== judgeKeyOf(settings)) {
+  if (examined.judge?.key !== judgeKeyOf(settings)) {
     throw new UserError(
       "These scores are not from the present judge. Judge the rubric again first.",
     );

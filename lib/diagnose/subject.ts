@@ -9,6 +9,9 @@ export type ScoredRubric = { rubric: string; marks: PairMarks };
 /** The rubric under examination, and the Phase 1 that it revises, if it revises a scored one. */
 export type Subject = ScoredRubric & { phase: 1 | 2; before: ScoredRubric | null };
 
+/** With what the findings call it, in mid-sentence. */
+export type NamedSubject = Subject & { name: string };
+
 /** `siblings` are the pairs of the same conversation. `pair` may be among them. */
 export type Case = { pair: Pair; siblings: Pair[]; episode: Episode };
 

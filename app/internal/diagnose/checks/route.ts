@@ -11,7 +11,7 @@ export const GET = jsonRoute(z.object({ pairId: z.string(), attempt: z.number().
   const store = appStore();
   const examined = caseOf(store, ref);
   return {
-    diagnosis: diagnosisOf(examined.pair, examined.episode, getChecks(store, ref)),
+    diagnosis: diagnosisOf(examined.pair, examined.episode, getChecks(store, ref), examined.name),
     plans: planChecks(examined, { ...currentSettings(store), hasSecondJudge: true }),
     running: checksRunningOn(ref).map(({ progress }) => progress),
   };
