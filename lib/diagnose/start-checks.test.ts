@@ -8,8 +8,10 @@ import { workedExample } from "@/tests/support/worked-example";
 import { diagnosisOf } from "./diagnosis";
 import { caseOf, checksRunningOn, startChecks } from "./start-checks";
 
-async function afterEpisode() {
-  const stage = await playgroundStage(workedExample);
+/** With `listed`, the judge is the first of those models. */
+async function afterEpisode(listed?: string[]) {
+  const stage = await playgroundStage(workedExample, listed);
+  if (listed) stage.choose("judge", "");
   const { store, pair, requests } = stage;
   await startStep(store, pair, { kind: "episode" }, () => {});
   const ref = { pairId: pair.id, attempt: 2 };
@@ -31,8 +33,10 @@ test("running a check again takes new samples, and a second press meanwhile spen
 });
 
 test("the second judge is the writer's model or a named one, and never the judge itself", async () => {
-  const { run, checks } = await afterEpisode();
-  expect(await run("second_judge")).toEqual(["writer", "writer"]);
+  const { ref, run, checks } = await afterEpisode();
+  const first = run("second_judge");
+  const [{ progress }] = checksRunningOn(ref);
+  expect([await first, progress.calls]).toEqual([["writer", "writer"], 2]);
   expect(await run("second_judge", "other")).toEqual(["other", "other"]);
   expect(await run("second_judge", "judge")).toEqual([]);
   expect(checks().second_judge.reason).toContain("the judge's own model");
@@ -69,4 +73,14 @@ test("findings call only the episode's own revision Phase 2", async () => {
       (name) => `${name} gives both responses the same score.`,
     ),
   );
+});
+
+test("a judge that the settings leave unnamed is known by the model that answers", async () => {
+  const listed = ["old"];
+  const { run, checks } = await afterEpisode(listed);
+  expect(await run("second_judge", "old")).toEqual([]);
+  expect(checks().second_judge.reason).toContain("old is the judge's own model");
+  listed[0] = "new";
+  expect(await run("noise")).toEqual([]);
+  expect(checks().noise.reason).toContain("not from the present judge");
 });

@@ -1,4 +1,3 @@
-import type { Cast } from "@/lib/episode/run-episode";
 import type { Judge } from "@/lib/judge/judge-response";
 import type { ChatModel } from "@/lib/model/chat-model";
 import { waitingText } from "@/lib/playground/activity";
@@ -27,6 +26,8 @@ import type { Case } from "./subject";
 type CheckProgress = { name: CheckName; calls: number; waiting: string | null };
 
 type Running = AttemptRef & { progress: CheckProgress; controller: AbortController };
+
+const OTHER_JUDGE = "These scores are not from the present judge. Judge the rubric again first.";
 
 function allRunning(): Set<Running> {
   return processWide("running-checks", () => new Set<Running>());
@@ -62,17 +63,15 @@ async function connectSecond(
   return valueOrThrow(await connectJudge(second, storedCallLog(store), { signal, keys }));
 }
 
-function counting(cast: Cast, progress: CheckProgress): Cast {
-  const counted = (model: ChatModel): ChatModel => ({
+function counting(model: ChatModel, progress: CheckProgress): ChatModel {
+  return {
     identity: model.identity,
     complete: (request, options) =>
       model.complete(request, options).finally(() => {
         progress.calls++;
         progress.waiting = null;
       }),
-  });
-  const judge = { ...cast.judge, model: counted(cast.judge.model) };
-  return { ...cast, writer: counted(cast.writer), judge };
+  };
 }
 
 /** Runs checks on an attempt and stores each as it ends. A cancelled one stores nothing. */
@@ -84,9 +83,7 @@ export function startChecks(
   const settings = currentSettings(store);
   const examined = caseOf(store, ref);
   if (examined.judge?.key !== judgeKeyOf(settings)) {
-    throw new UserError(
-      "These scores are not from the present judge. Judge the rubric again first.",
-    );
+    throw new UserError(OTHER_JUDGE);
   }
 
   async function run(
@@ -94,14 +91,23 @@ export function startChecks(
     samples: number,
   ): Promise<Checks> {
     const cast = valueOrThrow(await connectCast(settings, storedCallLog(store), { signal }));
-    const wantsSecond = progress.name === "second_judge";
-    return runChecks(counting(cast, progress), examined, {
+    // "auto", or the first model that an endpoint lists, has a name only once it is connected.
+    const { endpoint, model } = cast.judge.model.identity;
+    if (model !== examined.judge?.model) throw new UserError(OTHER_JUDGE);
+    const second =
+      progress.name === "second_judge"
+        ? await connectSecond(store, settings, secondModel, signal)
+        : undefined;
+    if (second?.model.identity.endpoint === endpoint && second.model.identity.model === model) {
+      throw new UserError(`${model} is the judge's own model. Name another one.`);
+    }
+    const counted = (judge: Judge): Judge => ({ ...judge, model: counting(judge.model, progress) });
+    const players = { writer: counting(cast.writer, progress), judge: counted(cast.judge) };
+    return runChecks({ ...cast, ...players }, examined, {
       checks: [progress.name],
       // The first shares the playground's first draw. A retry keeps its draw, and what worked.
       draw: samples === 0 ? "playground/0" : `playground/0/again/${samples}`,
-      secondJudge: wantsSecond
-        ? await connectSecond(store, settings, secondModel, signal)
-        : undefined,
+      secondJudge: second && counted(second),
       signal,
       onWait(wait) {
         progress.waiting = waitingText(wait);
