@@ -149,6 +149,13 @@ describe("planted faults", () => {
     });
   });
 
+  it("an inversion by hundredths of a point is not shown as 0", async () => {
+    const judge = (request) => verdict(judgedIn(request).response === RESPONSES[0] ? 50 : 50.04);
+    expect((await diagnose({ judge, checks: [] })).texts.wrong_order).toContain(
+      " 0.04 points above",
+    );
+  });
+
   it("a second judge that inverts the pair is reported", async () => {
     const { texts } = await diagnose({ second: (request) => verdict(100 - fairScore(request)) });
     expect(texts).toEqual({ judges_disagree: expect.stringContaining("−30 points, against 30") });

@@ -43,9 +43,10 @@ export function evidenceOf(name: string, marks: PairMarks | null): Finding["evid
   ];
 }
 
-/** A number for a sentence: one decimal at most, and a true minus sign. */
+/** A number for a sentence: one decimal, or two where one would show 0, and a true minus sign. */
 export function figure(value: number): string {
-  return String(Math.round(value * 10) / 10 + 0).replace("-", "−");
+  const scale = Math.abs(value) <= 0.05 ? 100 : 10;
+  return String(Math.round(value * scale) / scale + 0).replace("-", "−");
 }
 
 /** "criterion 3", "criteria 1, 2 and 4". */
