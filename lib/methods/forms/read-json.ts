@@ -4,17 +4,22 @@ import { jsonObjects } from "@/lib/model/json-objects";
 /** A value that is only a sign or a point, which jsonrepair would finish with a 0. */
 const NO_DIGITS = /[:[,]\s*(?:-\.?|\.)\s*[,}\]]/;
 
+function attempt(parse: () => unknown): unknown {
+  try {
+    return parse();
+  } catch {
+    return undefined;
+  }
+}
+
 function repaired(answer: string, opening: string, closing: string): unknown {
   const [from, to] = [answer.indexOf(opening), answer.lastIndexOf(closing)];
   // One that opens after the last has closed is unfinished, and it was the answer.
   if (from < 0 || to < answer.lastIndexOf(opening)) return undefined;
   const json = answer.slice(from, to + 1);
-  try {
-    const mended = jsonrepair(json);
-    return mended !== json && NO_DIGITS.test(json) ? undefined : JSON.parse(mended);
-  } catch {
-    return undefined;
-  }
+  // Sound JSON is never mended: jsonrepair takes the string "[" for a missing quotation mark.
+  const sound = attempt(() => JSON.parse(json));
+  return sound ?? (NO_DIGITS.test(json) ? undefined : attempt(() => JSON.parse(jsonrepair(json))));
 }
 
 /** The last JSON object with this field. If it is broken, an earlier one does not stand in. */
