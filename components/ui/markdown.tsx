@@ -1,30 +1,102 @@
-import type { ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { createElement, Fragment, type ReactNode } from "react";
+import { Verbatim } from "./verbatim";
 
-function Heading({ children }: { children?: ReactNode }): ReactNode {
-  return <p className="font-semibold">{children}</p>;
+// A model that loops can write a list inside a list ten thousand times.
+const DEEPEST = 20;
+const LONGEST = 50_000;
+
+const WRAPPERS = { paragraph: "p", blockquote: "blockquote", list_item: "li" } as const;
+
+function drawAll(tokens: Token[], depth: number): ReactNode {
+  return tokens.map((token, at) => (
+    <Fragment key={at}>
+      {depth < DEEPEST ? draw(token as MarkedToken, depth + 1) : token.raw}
+    </Fragment>
+  ));
 }
 
-// Text from a dataset or a model loads nothing, and adds nothing to the page's outline.
-const COMPONENTS: Components = {
-  img: ({ alt, src }) => `![${alt ?? ""}](${src ?? ""})`,
-  a: ({ href, children }) => (
-    <a href={href} className="link" target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  ),
-  input: ({ checked }) => (checked ? "[x]" : "[ ]"),
-  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
-};
-
-/** HTML in the text is shown as the characters that it is. */
-export function Markdown({ text }: { text: string }): ReactNode {
+function drawRow(cells: Tokens.TableCell[], key: number, depth: number): ReactNode {
   return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
-    </div>
+    <tr key={key}>
+      {cells.map(({ header, align, tokens }, at) =>
+        createElement(
+          header ? "th" : "td",
+          { key: at, style: { textAlign: align ?? undefined } },
+          drawAll(tokens, depth),
+        ),
+      )}
+    </tr>
+  );
+}
+
+/** Text from a dataset or a model loads nothing, and adds nothing to the page's outline. */
+function draw(token: MarkedToken, depth: number): ReactNode {
+  const inner = "tokens" in token && token.tokens && drawAll(token.tokens, depth);
+  switch (token.type) {
+    case "paragraph":
+    case "blockquote":
+    case "list_item":
+      return createElement(WRAPPERS[token.type], {}, inner);
+    case "strong":
+    case "em":
+    case "del":
+      return createElement(token.type, {}, inner);
+    case "heading":
+      return <p className="font-semibold">{inner}</p>;
+    case "list": {
+      const items = drawAll(token.items, depth);
+      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case "table":
+      return (
+        <table>
+          <thead>{drawRow(token.header, 0, depth)}</thead>
+          <tbody>{token.rows.map((cells, at) => drawRow(cells, at, depth))}</tbody>
+        </table>
+      );
+    case "link":
+      if (!/^(https?|mailto):/i.test(token.href)) return token.raw;
+      return (
+        <a href={token.href} className="link" target="_blank" rel="noreferrer">
+          {inner}
+        </a>
+      );
+    case "code":
+      return <pre>{token.text}</pre>;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "text":
+    case "escape":
+      return inner || token.text;
+    case "br":
+    case "hr":
+      return createElement(token.type);
+    case "space":
+      return null;
+    case "def":
+    case "html":
+      return token.type === "def" || token.block ? <p>{token.raw.trimEnd()}</p> : token.raw;
+    default:
+      return token.raw;
+  }
+}
+
+function tokensOf(text: string): Token[] | null {
+  try {
+    return text.length > LONGEST ? null : Lexer.lex(text);
+  } catch {
+    // Nested too deeply for the parser's stack.
+    return null;
+  }
+}
+
+/** HTML and images in the text are shown as the characters that they are. */
+export function Markdown({ text }: { text: string }): ReactNode {
+  const tokens = tokensOf(text);
+  return tokens ? (
+    <div className="markdown">{drawAll(tokens, 0)}</div>
+  ) : (
+    <Verbatim>{text}</Verbatim>
   );
 }
