@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { type ReactNode, Suspense } from "react";
 import { CallInspector } from "@/components/calls/call-inspector";
+import { UrlParamsProvider } from "@/components/data/url-params-provider";
 import { Header } from "@/components/shell/header";
 import { Providers } from "@/components/shell/providers";
 import "./globals.css";
@@ -19,8 +20,10 @@ export default function RootLayout({ children }: { children: ReactNode }): React
           <Header />
           {/* Screens read the URL's query, which a prerendered page only knows in the browser. */}
           <Suspense>
-            {children}
-            <CallInspector />
+            <UrlParamsProvider>
+              {children}
+              <CallInspector />
+            </UrlParamsProvider>
           </Suspense>
         </Providers>
       </body>

@@ -6,7 +6,8 @@ import { officialFigures, officialScores } from "@/lib/run/official-scores";
 import type { RolloutRow } from "@/lib/run/rollout";
 import { judgesHardness, type Run, type RunSpec } from "@/lib/run/run";
 import type { LiveProgress } from "@/lib/run/run-keeper";
-import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import type { Estimate } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 
 const PROGRESS_EVERY_MS = 2000;
 

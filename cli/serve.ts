@@ -78,6 +78,8 @@ async function serve(flags: Flags): Promise<void> {
   const webApp = loadWebApp(flags, port);
   server.on("request", async (request, response) => {
     response.setHeaders(SAFETY_HEADERS);
+    // Over loopback, compressing takes longer than sending.
+    if (access.token === null) delete request.headers["accept-encoding"];
     const decision = guard(request, access);
     if (decision.action === "refuse") {
       response.writeHead(decision.status, { "content-type": "text/plain" }).end(decision.message);

@@ -1,15 +1,13 @@
 "use client";
 
-import dynamic from "next/dynamic";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { lazyPart } from "@/components/ui/lazy-part";
 
-const CallDialog = dynamic(() => import("./call-dialog").then((loaded) => loaded.CallDialog), {
-  ssr: false,
-});
+const CallDialog = lazyPart(() => import("./call-dialog").then((loaded) => loaded.CallDialog));
 
 /** Shows the calls that the URL names, over whichever screen is open. */
 export function CallInspector(): ReactNode {
-  const calls = useSearchParams().get("calls");
+  const calls = useUrlParams().get("calls");
   return calls ? <CallDialog key={calls} calls={calls} /> : null;
 }

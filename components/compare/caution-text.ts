@@ -1,8 +1,8 @@
-import { formatCount, formatPercent } from "@/components/ui/format";
+import { formatCount, formatInterval, formatPercent } from "@/components/ui/format";
 import type { Caution } from "@/lib/compare/cautions";
 import type { Comparison } from "@/lib/compare/comparison";
-import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
-import { gapFormat, intervalText } from "./words";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
+import { gapFormat } from "./words";
 
 const NAMED = {
   unfinished: "Not finished, so the figures cover only the pairs done so far",
@@ -16,7 +16,7 @@ function hardOnlyText({ run, afresh, gain }: Caution & { kind: "hard_only" }): s
   const start = `${run} kept only pairs that the baseline got wrong. Noise alone wins some of them back.`;
   if (!afresh || !gain) return `${start} Run “No rubric” on them to see how many.`;
   const format = gapFormat("accuracy");
-  const interval = gain.interval ? ` (${intervalText(gain, format)})` : "";
+  const interval = gain.interval ? ` (${formatInterval(gain, format)})` : "";
   return `${start} Judged afresh, the baseline wins ${formatPercent(afresh.mean)}, and the run is ${format(gain.mean)} percentage points from that${interval}.`;
 }
 

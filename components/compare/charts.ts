@@ -1,9 +1,5 @@
-import dynamic from "next/dynamic";
+import { lazyPart } from "@/components/ui/lazy-part";
 
-export const BarsChart = dynamic(() => import("./bars-chart").then((m) => m.BarsChart), {
-  loading: () => null,
-});
+export const BarsChart = lazyPart(() => import("./bars-chart").then((m) => m.BarsChart));
 
-export const CostChart = dynamic(() => import("./cost-chart").then((m) => m.CostChart), {
-  loading: () => null,
-});
+export const CostChart = lazyPart(() => import("./cost-chart").then((m) => m.CostChart));

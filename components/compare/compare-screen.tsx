@@ -3,11 +3,10 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { GET } from "@/app/internal/compare/route";
 import { useRoute } from "@/components/data/use-route";
-import { useUrlChoice } from "@/components/data/use-url-params";
+import { useUrlChoice, useUrlParams } from "@/components/data/use-url-params";
 import { SaveLink } from "@/components/share/save-link";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -82,7 +81,7 @@ function savedPageHref({ standings, against, common, measure }: Comparison): str
 
 export function CompareScreen(): ReactNode {
   const [choosing, setChoosing] = useState(false);
-  const query = useRoute<typeof GET>("/internal/compare", queryFromParams(useSearchParams()), {
+  const query = useRoute<typeof GET>("/internal/compare", queryFromParams(useUrlParams()), {
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => state.data?.isLive === true && REFRESH_MS,
   });

@@ -2,21 +2,14 @@ import type { ReactNode } from "react";
 import { changeUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { formatNumber } from "@/components/ui/format";
+import { formatInterval, formatNumber } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import type { Comparison } from "@/lib/compare/comparison";
 import { gapBars, standingById } from "./bars";
 import { BarsChart } from "./charts";
 import { RunSelect } from "./run-select";
 import { PairsLink } from "./show-pairs";
-import {
-  DIFFERENCE_COLUMNS,
-  DIFFERENCES_NOTE,
-  intervalText,
-  pText,
-  sourceText,
-  VERDICTS,
-} from "./words";
+import { DIFFERENCE_COLUMNS, DIFFERENCES_NOTE, pText, sourceText, VERDICTS } from "./words";
 
 export function DifferencesCard({ comparison }: { comparison: Comparison }): ReactNode {
   const chart = gapBars(comparison);
@@ -53,7 +46,7 @@ export function DifferencesCard({ comparison }: { comparison: Comparison }): Rea
                     {chart.format(figure?.mean)}
                   </PairsLink>
                   <span className="block text-xs text-muted">
-                    {intervalText(figure, chart.format)}
+                    {formatInterval(figure, chart.format)}
                   </span>
                 </td>
                 <td>{formatNumber(figure?.count)}</td>

@@ -1,15 +1,13 @@
-import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/compare/pairs/route";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
-import { IconButton } from "@/components/ui/button";
+import { changeUrlParams, pageIn, useUrlParams } from "@/components/data/use-url-params";
 import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
+import { TableFooter } from "@/components/ui/table-footer";
 import type { Comparison } from "@/lib/compare/comparison";
 import { PAIR_VIEWS, type PairView } from "@/lib/compare/match-pairs";
 import type { PairsPage } from "@/lib/compare/stored-pairs";
@@ -29,30 +27,8 @@ function viewNames(counts: PairsPage["counts"] | undefined): Record<PairView, st
   };
 }
 
-function Pager({ page, pages }: PairsPage): ReactNode {
-  const turnTo = (next: number): void => changeUrlParams({ page: String(next + 1) });
-  return (
-    <div className="flex items-center gap-1 border-t px-3 py-1 text-xs text-muted">
-      <span className="mr-auto">Lowest margin first. A margin opens its calls.</span>
-      <IconButton
-        label="Previous page"
-        icon={ChevronLeft}
-        disabled={page === 0}
-        onClick={() => turnTo(page - 1)}
-      />
-      <span className="shrink-0">{`${page + 1} of ${formatNumber(pages)}`}</span>
-      <IconButton
-        label="Next page"
-        icon={ChevronRight}
-        disabled={page + 1 >= pages}
-        onClick={() => turnTo(page + 1)}
-      />
-    </div>
-  );
-}
-
 export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const { standings, differences, common } = comparison;
   const reference = standingById(comparison, comparison.against);
   const run =
@@ -62,7 +38,7 @@ export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode
   const view = isAlone
     ? "all"
     : (PAIR_VIEWS.find((name) => name === params.get("show")) ?? "disagree");
-  const page = Math.max(0, (Number.parseInt(params.get("page") ?? "", 10) || 1) - 1);
+  const page = pageIn(params) - 1;
   const commonTo = common ? standings.map(({ id }) => id) : [];
   const query = useRoute<typeof GET>(
     "/internal/compare/pairs",
@@ -117,7 +93,9 @@ export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode
                     />
                   ))}
                 </Table>
-                <Pager {...data} />
+                <TableFooter page={data.page + 1} pages={data.pages}>
+                  Lowest margin first. A margin opens its calls.
+                </TableFooter>
               </>
             )
           }

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
-import { formatNumber } from "@/components/ui/format";
+import { formatInterval, formatNumber } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import { MEASURES, type Measure } from "@/lib/compare/measures";
 import type { Standing } from "@/lib/compare/standing";
@@ -8,7 +8,6 @@ import { SIGHTS } from "@/lib/methods/description";
 import { PairsLink } from "./show-pairs";
 import {
   groupsOf,
-  intervalText,
   levelFormat,
   modelsText,
   RESULT_COLUMNS,
@@ -29,7 +28,7 @@ function FigureCell({ standing, measure }: { standing: Standing; measure: Measur
     <td>
       <PairsLink runId={standing.id}>{format(figure?.mean)}</PairsLink>
       {tag && <span className="ml-1.5 text-xs text-muted">{tag}</span>}
-      <Small>{intervalText(figure, format)}</Small>
+      <Small>{formatInterval(figure, format)}</Small>
     </td>
   );
 }

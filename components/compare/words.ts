@@ -1,11 +1,12 @@
 // What the screen and the saved page both say.
+
 import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
 import type { Comparison } from "@/lib/compare/comparison";
 import type { Verdict } from "@/lib/compare/differences";
 import type { Measure, Scale } from "@/lib/compare/measures";
 import type { Standing } from "@/lib/compare/standing";
 import { SIGHTS, type Sight } from "@/lib/methods/description";
-import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 
 export const MEASURE_NAMES: Record<Measure, string> = {
   accuracy: "Accuracy",
@@ -70,10 +71,6 @@ export function gapFormat(measure: Measure): Formatter {
 export function gapTitle(measure: Measure, reference: string): string {
   const unit = measure === "accuracy" ? ", in percentage points" : "";
   return `${MEASURE_NAMES[measure]} less that of “${reference}”${unit}`;
-}
-
-export function intervalText(estimate: Estimate | null, format: Formatter): string {
-  return estimate?.interval ? estimate.interval.map(format).join(" to ") : "";
 }
 
 export function pText(p: number | null): string {

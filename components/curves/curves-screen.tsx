@@ -1,12 +1,12 @@
 "use client";
 
 import { FolderOpen, Upload } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { type ChangeEvent, type ReactNode, useRef, useState } from "react";
 import type { GET } from "@/app/internal/curves/route";
 import { useRoute } from "@/components/data/use-route";
-import { useFileDrop } from "@/components/datasets/use-file-drop";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
+import { FileDrop } from "@/components/ui/file-drop";
 import { Page } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import type { Curve } from "@/lib/exchange/logs/curve";
@@ -21,7 +21,7 @@ import { RowDialog } from "./row-dialog";
 import { RowsTable } from "./rows-table";
 
 function Logs({ curves }: { curves: Curve[] }): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const view = viewFrom(params, curves);
   const [log] = view.logs;
   if (curves.length === 0) {
@@ -64,7 +64,6 @@ export function CurvesScreen(): ReactNode {
   const add = (files: File[]): void => {
     if (files.length > 0) setBatches((waiting) => [...waiting, { key: performance.now(), files }]);
   };
-  const dragging = useFileDrop(add);
   const picked = ({ target }: ChangeEvent<HTMLInputElement>): void => {
     add([...(target.files ?? [])]);
     target.value = "";
@@ -100,11 +99,7 @@ export function CurvesScreen(): ReactNode {
           onClose={() => setBatches((waiting) => waiting.slice(1))}
         />
       )}
-      {dragging && (
-        <p className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-xl border-2 border-dashed border-accent bg-accent-soft/90 text-base font-medium text-accent">
-          Drop a log, or results with their metadata.
-        </p>
-      )}
+      <FileDrop onDrop={add}>Drop a log, or results with their metadata.</FileDrop>
     </Page>
   );
 }

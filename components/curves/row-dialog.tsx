@@ -1,21 +1,21 @@
 import { keepPreviousData, useMutation } from "@tanstack/react-query";
-import { useRouter, useSearchParams } from "next/navigation";
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { sendToPlayground } from "@/app/curves/actions";
 import type { GET } from "@/app/internal/curves/row/route";
 import { type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
-import { Facts } from "@/components/datasets/facts";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
+import { Stepper } from "@/components/ui/stepper";
 import { Verbatim } from "@/components/ui/verbatim";
 import type { Curve } from "@/lib/exchange/logs/curve";
 import { CURVES_PATH, countParam, rowNoun } from "./curves-view";
 import { formatMetric } from "./format-metric";
-import { Stepper } from "./stepper";
 import { Transcript } from "./transcript";
 
 const MOST_SHOWN_CHARACTERS = 200_000;
@@ -84,7 +84,7 @@ function OpenRow({ log, position }: { log: Curve; position: number }): ReactNode
 
 /** `?row=` names a row of the first log, or of the overlaid one that `of` names. */
 export function RowDialog({ logs }: { logs: Curve[] }): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const position = countParam(params, "row");
   const log = logs.find(({ id }) => id === params.get("of")) ?? logs[0];
   return log && position ? <OpenRow log={log} position={position} /> : null;

@@ -1,25 +1,30 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/curves/rows/route";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
+import {
+  changeUrlParams,
+  pageIn,
+  turnToPage,
+  useUrlChoice,
+  useUrlParams,
+} from "@/components/data/use-url-params";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty, Loaded } from "@/components/ui/states";
+import { Stepper } from "@/components/ui/stepper";
 import { Table } from "@/components/ui/table";
 import type { Curve } from "@/lib/exchange/logs/curve";
-import { CURVES_PATH, countParam, type Range, rowNoun } from "./curves-view";
+import { CURVES_PATH, type Range, rowNoun } from "./curves-view";
 import { formatMetric } from "./format-metric";
-import { Stepper } from "./stepper";
 
 const PAGE_SIZE = 20;
 const ORDERS = { file: "In order", lowest: "Lowest", highest: "Highest", unscored: "No reward" };
 
 /** The file's own rows, within the chart's zoom. */
 export function RowsTable({ log, range: { from, to } }: { log: Curve; range: Range }): ReactNode {
-  const page = countParam(useSearchParams(), "page") ?? 1;
+  const page = pageIn(useUrlParams());
   const [order, setOrder] = useUrlChoice("order", ["file", "lowest", "highest", "unscored"]);
   const query = useRoute<typeof GET>(
     `${CURVES_PATH}/rows`,
@@ -51,7 +56,7 @@ export function RowsTable({ log, range: { from, to } }: { log: Curve; range: Ran
             noun="page"
             at={page}
             of={Math.ceil((total ?? 0) / PAGE_SIZE)}
-            onChange={(next) => changeUrlParams({ page: next > 1 ? String(next) : null })}
+            onChange={turnToPage}
           />
         </>
       }

@@ -1,4 +1,4 @@
-import { LIMITS, tooLarge } from "@/lib/dataset/records/limits";
+import { uploadFile } from "@/components/data/upload-file";
 import { KNOWN_LOG_FILES, logFilesAmong, logFilesIn } from "@/lib/exchange/logs/log-files";
 import type { Result } from "@/lib/result";
 import { CURVES_PATH } from "./curves-view";
@@ -9,33 +9,18 @@ type Watch = { signal: AbortSignal; onProgress: (progress: UploadProgress) => vo
 
 const nameOf = (file: File): string => file.webkitRelativePath || file.name;
 
-/** Gives the stored log's id. `fetch` would report no progress. */
-function upload(
+/** Gives the stored log's id. */
+async function upload(
   file: File,
   beside: string | null,
   { signal, onProgress }: Watch,
 ): Promise<Result<string>> {
   const name = nameOf(file);
-  return new Promise((resolve) => {
-    const fail = (why: string): void => resolve({ ok: false, error: `${name}: ${why}` });
-    if (signal.aborted) return fail("Cancelled.");
-    if (file.size > LIMITS.fileBytes) return fail(tooLarge("The file", LIMITS.fileBytes).message);
-    const request = new XMLHttpRequest();
-    request.open(
-      "POST",
-      `${CURVES_PATH}/upload?${new URLSearchParams({ name, ...(beside && { beside }) })}`,
-    );
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded }) => onProgress({ name, sent: loaded, size: file.size });
-    request.onloadend = () =>
-      request.response
-        ? resolve(request.response)
-        : fail(
-            "The upload failed. For a folder, use “Import a folder”; else check that the server is running.",
-          );
-    signal.addEventListener("abort", () => request.abort());
-    request.send(file);
-  });
+  const url = `${CURVES_PATH}/upload?${new URLSearchParams({ name, ...(beside && { beside }) })}`;
+  const onSent = (sent: number): void => onProgress({ name, sent, size: file.size });
+  const result = await uploadFile(url, file, { signal, onSent });
+  if (result.ok || result.error.includes(name)) return result;
+  return { ok: false, error: `${name}: ${result.error}` };
 }
 
 /** Stores picked files, or the logs in a picked folder. One file's failure does not stop the rest. */

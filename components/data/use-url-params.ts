@@ -1,10 +1,19 @@
-import { useSearchParams } from "next/navigation";
-import { useState } from "react";
+import { createContext, use } from "react";
+
+export const UrlParamsContext = createContext(new URLSearchParams());
+
+export const urlChanges = new EventTarget();
+
+/** The URL's query. Change it with the functions below, never in place. */
+export function useUrlParams(): URLSearchParams {
+  return use(UrlParamsContext);
+}
 
 /** Replaces the URL's query with no request to the server. `push` adds a step for Back. */
 export function setUrlParams(params: URLSearchParams, { push = false } = {}): void {
   const url = params.size > 0 ? `?${params}` : location.pathname;
   history[push ? "pushState" : "replaceState"](null, "", url);
+  urlChanges.dispatchEvent(new Event("change"));
 }
 
 /** Sets some parameters and keeps the rest. Null removes one. */
@@ -20,21 +29,24 @@ export function changeUrlParams(
   setUrlParams(params, options);
 }
 
+/** A list's page, counted from 1. */
+export function pageIn(params: URLSearchParams): number {
+  const page = Number.parseInt(params.get("page") ?? "", 10);
+  return page > 1 && Number.isSafeInteger(page) ? page : 1;
+}
+
+export function turnToPage(page: number, options?: { push?: boolean }): void {
+  changeUrlParams({ page: page > 1 ? String(page) : null }, options);
+}
+
 /** A choice kept in the URL. The first option is the default, and stays out of it. */
 export function useUrlChoice<const Option extends string>(
   name: string,
   options: readonly [Option, ...Option[]],
 ): [Option, (option: Option) => void] {
-  const value = useSearchParams().get(name);
-  const inUrl = options.find((option) => option === value) ?? options[0];
-  // The URL follows in a transition, which can lag behind the click.
-  const [view, setView] = useState({ inUrl, shown: inUrl });
-  if (view.inUrl !== inUrl) setView({ inUrl, shown: inUrl });
+  const value = useUrlParams().get(name);
   return [
-    view.shown,
-    (option) => {
-      setView({ inUrl, shown: option });
-      changeUrlParams({ [name]: option === options[0] ? null : option });
-    },
+    options.find((option) => option === value) ?? options[0],
+    (option) => changeUrlParams({ [name]: option === options[0] ? null : option }),
   ];
 }

@@ -1,15 +1,19 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import {
+  changeUrlParams,
+  pageIn,
+  turnToPage,
+  useUrlParams,
+} from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { Empty, Loaded } from "@/components/ui/states";
+import { Stepper } from "@/components/ui/stepper";
 import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-list";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 
@@ -93,31 +97,8 @@ function Rows({
   );
 }
 
-function Pager({ page, pages }: { page: number; pages: number }): ReactNode {
-  if (pages <= 1) return null;
-  const turnTo = (next: number) => () =>
-    changeUrlParams({ page: next > 1 ? String(next) : null }, { push: true });
-  return (
-    <div className="flex items-center gap-1 text-xs text-muted tabular-nums">
-      <IconButton
-        label="Previous page"
-        icon={ChevronLeft}
-        disabled={page <= 1}
-        onClick={turnTo(page - 1)}
-      />
-      Page {formatNumber(page)} of {formatNumber(pages)}
-      <IconButton
-        label="Next page"
-        icon={ChevronRight}
-        disabled={page >= pages}
-        onClick={turnTo(page + 1)}
-      />
-    </div>
-  );
-}
-
 export function ConversationTable({ filter, showSplits, onChange }: Props): ReactNode {
-  const page = Math.max(1, Number.parseInt(useSearchParams().get("page") ?? "", 10) || 1);
+  const page = pageIn(useUrlParams());
   const query = useRoute<typeof GET>(
     "/internal/playground/conversations",
     { filter, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE },
@@ -125,6 +106,14 @@ export function ConversationTable({ filter, showSplits, onChange }: Props): Reac
   );
   const { totalPairs = 0, totalConversations = 0 } = query.data ?? {};
   const pages = Math.ceil(totalConversations / PAGE_SIZE);
+  const pager = (
+    <Stepper
+      noun="page"
+      at={page}
+      of={pages}
+      onChange={(next) => turnToPage(next, { push: true })}
+    />
+  );
   return (
     <Card
       flush
@@ -135,7 +124,7 @@ export function ConversationTable({ filter, showSplits, onChange }: Props): Reac
             <p role="status" className="text-xs text-muted tabular-nums">
               {formatCount(totalPairs, "pair")} in {formatCount(totalConversations, "conversation")}
             </p>
-            <Pager page={page} pages={pages} />
+            {pager}
           </>
         )
       }
@@ -151,11 +140,7 @@ export function ConversationTable({ filter, showSplits, onChange }: Props): Reac
           )
         }
       </Loaded>
-      {pages > 1 && (
-        <div className="flex justify-end border-t px-3 py-1">
-          <Pager page={page} pages={pages} />
-        </div>
-      )}
+      {pages > 1 && <div className="flex justify-end border-t px-3 py-1">{pager}</div>}
     </Card>
   );
 }

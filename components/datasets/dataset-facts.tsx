@@ -3,11 +3,11 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Facts } from "@/components/ui/facts";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { type Dataset, WHOLE_SPLIT } from "@/lib/dataset/dataset";
 import { filterToParams, type PairFilter } from "@/lib/dataset/pair-filter";
-import { DeleteDialog, ExportDialog, RenameDialog } from "./dataset-dialogs";
-import { Facts } from "./facts";
+import { DeleteDatasetDialog, ExportDialog, RenameDatasetDialog } from "./dataset-dialogs";
 
 function factsOf({ source, splits, pairs, conversations }: Dataset): Record<string, ReactNode> {
   const { ties = 0, broken = 0 } = source.skipped ?? {};
@@ -78,9 +78,9 @@ export function DatasetFacts({
       }
     >
       <Facts facts={factsOf(dataset)} />
-      {open === "rename" && <RenameDialog {...dialog} />}
+      {open === "rename" && <RenameDatasetDialog {...dialog} />}
       {open === "export" && <ExportDialog {...dialog} filter={filter} />}
-      {open === "delete" && <DeleteDialog {...dialog} />}
+      {open === "delete" && <DeleteDatasetDialog {...dialog} />}
     </Card>
   );
 }

@@ -1,10 +1,11 @@
 "use client";
 
 import { CloudDownload, Upload } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
-import { changeUrlParams, setUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, setUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
+import { FileDrop } from "@/components/ui/file-drop";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Page } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import type { Dataset } from "@/lib/dataset/dataset";
@@ -15,15 +16,15 @@ import { DatasetFacts } from "./dataset-facts";
 import { DatasetList } from "./dataset-list";
 import { Distributions } from "./distributions";
 import { HubDialog } from "./hub-dialog";
-import { ImportDialog } from "./import-dialog";
 import { PairDialog } from "./pair-dialog";
 import { PairFilters } from "./pair-filters";
 import { UploadDialog } from "./upload-dialog";
 import { datasetIn, useDatasets } from "./use-datasets";
-import { useFileDrop } from "./use-file-drop";
+
+const ImportDialog = lazyPart(() => import("./import-dialog").then((m) => m.ImportDialog));
 
 function Browser({ datasets }: { datasets: Dataset[] }): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const filter = filterFromParams(params, datasets[0]?.id ?? "");
   const dataset = datasetIn(datasets, filter.dataset);
   const pairId = params.get("pair");
@@ -54,12 +55,11 @@ function Browser({ datasets }: { datasets: Dataset[] }): ReactNode {
 }
 
 export function DatasetsScreen(): ReactNode {
-  const importId = useSearchParams().get("import");
+  const importId = useUrlParams().get("import");
   const datasets = useDatasets();
   const picker = useRef<HTMLInputElement>(null);
   const [files, setFiles] = useState<File[]>([]);
   const [askHub, setAskHub] = useState(false);
-  const dragging = useFileDrop((dropped) => setFiles((waiting) => [...waiting, ...dropped]));
   const close = (begun?: string): void => {
     if (begun) changeUrlParams({ import: begun });
     if (askHub) setAskHub(false);
@@ -101,11 +101,9 @@ export function DatasetsScreen(): ReactNode {
           onClose={close}
         />
       )}
-      {dragging && (
-        <p className="pointer-events-none fixed inset-3 z-50 flex items-center justify-center rounded-xl border-2 border-dashed border-accent bg-accent-soft/90 text-base font-medium text-accent">
-          Drop it to see a preview. Nothing is stored yet.
-        </p>
-      )}
+      <FileDrop onDrop={(dropped) => setFiles((waiting) => [...waiting, ...dropped])}>
+        Drop it to see a preview. Nothing is stored yet.
+      </FileDrop>
     </Page>
   );
 }

@@ -1,66 +1,21 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { type ReactNode, useEffect } from "react";
 import type { GET } from "@/app/internal/datasets/distribution/route";
 import { useRoute } from "@/components/data/use-route";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
+import { lazyPart } from "@/components/ui/lazy-part";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 import { DATASETS_PATH } from "./use-datasets";
 
 /** A bin leaves out its upper edge, and the filter includes it. */
 const JUST_UNDER = 1e-6;
 
-type Mark = { tick: string; range: string; filter: Partial<PairFilter> };
-
-type ChartProps = {
-  title: string;
-  marks: Mark[];
-  /** Each series' colour. */
-  series: Record<string, string>;
-  onPick: (filter: Partial<PairFilter>) => void;
-};
-
-function Histogram({ title, marks, series, onPick }: ChartProps): ReactNode {
-  return (
-    <BarChart
-      responsive
-      aria-label={title}
-      data={marks}
-      className="h-32 w-full"
-      barGap={0}
-      margin={{ top: 8, right: 4 }}
-    >
-      <CartesianGrid {...GRID} vertical={false} />
-      <XAxis {...AXIS} dataKey="tick" height={20} interval="equidistantPreserveStart" />
-      <YAxis
-        {...AXIS}
-        width="auto"
-        allowDecimals={false}
-        tickCount={3}
-        interval={0}
-        axisLine={false}
-        tickFormatter={(count) => formatNumber(count)}
-      />
-      <Tooltip
-        {...TOOLTIP}
-        labelFormatter={(tick) => marks.find((mark) => mark.tick === tick)?.range}
-      />
-      {Object.entries(series).map(([name, colour]) => (
-        <Bar
-          key={name}
-          dataKey={name}
-          fill={colour}
-          cursor="pointer"
-          isAnimationActive={false}
-          onClick={({ payload }) => onPick((payload as Mark).filter)}
-        />
-      ))}
-    </BarChart>
-  );
-}
+const Histogram = lazyPart(
+  () => import("./histogram").then((m) => m.Histogram),
+  <div className="h-32" />,
+);
 
 /** Of the pairs that pass the filter. A bar narrows the filter to its pairs. */
 export function Distributions({
@@ -74,6 +29,8 @@ export function Distributions({
   const { data } = useRoute<typeof GET>(`${DATASETS_PATH}/distribution`, filter, {
     placeholderData: keepPreviousData,
   });
+  // Fetched beside the figures, and not after them.
+  useEffect(() => void import("./histogram"), []);
   if (!data?.pairs) return null;
   const onPick = (changes: Partial<PairFilter>): void => onChange({ ...filter, ...changes });
   const lengths = data.lengths.map(({ low, high, chosen, rejected }) => ({

@@ -6,10 +6,10 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox, Select } from "@/components/ui/field";
 import { formatNumber } from "@/components/ui/format";
+import { SettledInput } from "@/components/ui/settled-input";
 import { type Dataset, type NamedCount, whyNoHardOnly } from "@/lib/dataset/dataset";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 import { DatasetOptions } from "./dataset-options";
-import { SettledInput } from "./settled-input";
 import { datasetIn, useDatasets } from "./use-datasets";
 
 type Props = {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
+import { Facts } from "@/components/ui/facts";
 import { formatNumber } from "@/components/ui/format";
 import { Scroll } from "@/components/ui/scroll";
 import type { PairContent, PairDetails } from "@/lib/dataset/pair";
-import { Facts } from "./facts";
 
 function Text({ label, tone, text }: { label: string; tone?: Tone; text: string }): ReactNode {
   return (

@@ -1,33 +1,10 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { uploadFile } from "@/components/data/upload-file";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
-import { LIMITS, tooLarge } from "@/lib/dataset/records/limits";
 import type { Result } from "@/lib/result";
 import { DATASETS_PATH } from "./use-datasets";
-
-/** `fetch` reports no progress for an upload. Returns the way to stop it. */
-function upload(
-  file: File,
-  onSent: (bytes: number) => void,
-  onEnd: (result: Result<string>) => void,
-): () => void {
-  const request = new XMLHttpRequest();
-  const failed = (): void =>
-    onEnd({
-      ok: false,
-      error: "The upload failed. Check that this is a file and that the server is running.",
-    });
-  request.open("POST", `${DATASETS_PATH}/upload?${new URLSearchParams({ name: file.name })}`);
-  request.responseType = "json";
-  request.upload.onprogress = ({ loaded }) => onSent(loaded);
-  request.onload = () => (request.response ? onEnd(request.response) : failed());
-  request.onerror = failed;
-  if (file.size > LIMITS.fileBytes)
-    onEnd({ ok: false, error: tooLarge("The file", LIMITS.fileBytes).message });
-  else request.send(file);
-  return () => request.abort();
-}
 
 /** `onClose` gets the import's id when the file has arrived. */
 export function UploadDialog({
@@ -42,7 +19,14 @@ export function UploadDialog({
   const end = useEffectEvent((result: Result<string>) =>
     result.ok ? onClose(result.value) : setError(result.error),
   );
-  useEffect(() => upload(file, setSent, (result) => end(result)), [file]);
+  useEffect(() => {
+    const stop = new AbortController();
+    const url = `${DATASETS_PATH}/upload?${new URLSearchParams({ name: file.name })}`;
+    void uploadFile(url, file, { signal: stop.signal, onSent: setSent }).then(
+      (result) => stop.signal.aborted || end(result),
+    );
+    return () => stop.abort();
+  }, [file]);
   return (
     <Dialog
       title={<span className="wrap-anywhere">Uploading {file.name}</span>}

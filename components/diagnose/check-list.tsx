@@ -1,8 +1,7 @@
 import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -80,7 +79,7 @@ function RunButton({
 
 function Section({ name, ...props }: CheckListProps & { name: SectionName }): ReactNode {
   const { attempt, view } = props;
-  const isOpen = useSearchParams().get("check") === name;
+  const isOpen = useUrlParams().get("check") === name;
   const { obstacleTo } = useObstacles(attempt, view);
   const paid = name === "leakage" || name === "lint" ? null : name;
   const result = paid && view.diagnosis.checks[paid];

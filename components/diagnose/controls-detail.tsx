@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { CallLink } from "@/components/calls/call-link";
+import { rangeAround } from "@/components/ui/bar";
 import { Table } from "@/components/ui/table";
 import { type Checked, CONTROL_NAMES, type Control, type Controls } from "@/lib/diagnose/checks";
 import { capitalised, evidenceOf } from "@/lib/diagnose/finding";
 import { CONTROL_TITLES } from "@/lib/diagnose/gain-findings";
 import { gainOver, type Subject } from "@/lib/diagnose/subject";
-import { rangeAround } from "./bar";
 import { MarkCells, SignedCell, UnscoredNotice } from "./marks";
 
 type Props = { controls: Controls; subject: Subject; revision: string };

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useWorkbench } from "@/components/playground/workbench-context";
 import { Badge } from "@/components/ui/badge";
+import { rangeAround } from "@/components/ui/bar";
 import { Button } from "@/components/ui/button";
 import { Table } from "@/components/ui/table";
 import type { CriterionMarks } from "@/lib/diagnose/checks";
@@ -9,7 +10,6 @@ import { roleOf } from "@/lib/diagnose/measures";
 import { gainOver, marginIn, type Subject } from "@/lib/diagnose/subject";
 import type { PhaseNumber } from "@/lib/playground/bench";
 import { splitCriteria, withoutCriterion } from "@/lib/rubric/criteria/split-criteria";
-import { rangeAround } from "./bar";
 import { SignedCell, sideFill } from "./marks";
 
 const ROLES = {

@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { CallLink, type Evidence } from "@/components/calls/call-link";
 import { SIDES } from "@/components/episode/evidence";
 import { SIDE_TEXT } from "@/components/episode/side";
+import { Bar, type Range } from "@/components/ui/bar";
 import { formatNumber, formatSigned } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { Mark, PairMarks, Unscored } from "@/lib/diagnose/checks";
-import { Bar, type Range } from "./bar";
 
 type MarkProps = { label: string; mark: Mark; className?: string };
 

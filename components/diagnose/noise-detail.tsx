@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { CallLink, openCalls } from "@/components/calls/call-link";
 import { SIDES } from "@/components/episode/evidence";
 import { SIDE_LABELS, SIDE_TEXT } from "@/components/episode/side";
+import { placeIn } from "@/components/ui/bar";
 import { formatNumber, formatSigned } from "@/components/ui/format";
 import type { PairMarks } from "@/lib/diagnose/checks";
 import { evidenceOf } from "@/lib/diagnose/finding";
 import { noiseIn } from "@/lib/diagnose/measures";
-import { placeIn } from "./bar";
 
 const DOTS = { chosen: "before:bg-chosen", rejected: "before:bg-rejected" };
 const TICKS = [0, 25, 50, 75, 100];

@@ -1,13 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useEffectEvent, useId, useState } from "react";
 import { saveNote } from "@/app/diagnose-actions";
 import type { GET } from "@/app/internal/diagnose/note/route";
 import { type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
 import { useTabDraft } from "@/components/data/use-tab-draft";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { useWorkbench } from "@/components/playground/workbench-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -111,7 +110,7 @@ function NoteForm({ pairId, note, tags: known, refetch }: Props): ReactNode {
 export function NoteCard(): ReactNode {
   const pairId = useWorkbench().pair.id;
   const query = useRoute<typeof GET>("/internal/diagnose/note", { pairId });
-  const listed = useSearchParams().get("notes");
+  const listed = useUrlParams().get("notes");
   return (
     <Card
       title="Notes"

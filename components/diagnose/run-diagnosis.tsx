@@ -1,8 +1,8 @@
-import dynamic from "next/dynamic";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Notice } from "@/components/ui/notice";
 import { Empty, Loading } from "@/components/ui/states";
 import { FINDING_TITLES } from "@/lib/diagnose/finding";
@@ -10,9 +10,10 @@ import type { DiagnosisSummary } from "@/lib/diagnose/summary";
 import { CHECK_WORDS } from "./check-words";
 import { RunGains } from "./run-gains";
 
-const LengthChart = dynamic(() => import("./length-chart").then((m) => m.LengthChart), {
-  loading: () => <Loading />,
-});
+const LengthChart = lazyPart(
+  () => import("./length-chart").then((m) => m.LengthChart),
+  <Loading />,
+);
 
 type Props = {
   summary: DiagnosisSummary;

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { changeUrlParams } from "@/components/data/use-url-params";
 import { useWorkbench } from "@/components/playground/workbench-context";
+import { rangeAround } from "@/components/ui/bar";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Table } from "@/components/ui/table";
 import type { PairMarks } from "@/lib/diagnose/checks";
 import { evidenceOf } from "@/lib/diagnose/finding";
 import { marginIn } from "@/lib/diagnose/subject";
-import { rangeAround } from "./bar";
 import { MarkCells, SignedCell, sideFill } from "./marks";
 import { useSecondModel } from "./use-diagnosis";
 

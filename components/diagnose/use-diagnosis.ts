@@ -1,9 +1,9 @@
 import { type UseQueryResult, useMutation } from "@tanstack/react-query";
-import { useSearchParams } from "next/navigation";
 import { beginChecks, cancelChecks } from "@/app/diagnose-actions";
 import type { GET } from "@/app/internal/diagnose/checks/route";
 import { type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
+import { useUrlParams } from "@/components/data/use-url-params";
 import type { CheckName } from "@/lib/diagnose/checks";
 import type { AttemptRef } from "@/lib/store/attempt-checks";
 
@@ -18,7 +18,7 @@ export type CheckControls = {
 
 /** The second judge's name. Empty stands for the writer's model. */
 export function useSecondModel(): string {
-  return useSearchParams().get("second") ?? "";
+  return useUrlParams().get("second") ?? "";
 }
 
 export function useDiagnosis(ref: AttemptRef): [UseQueryResult<DiagnosisView>, CheckControls] {

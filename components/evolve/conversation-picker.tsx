@@ -1,8 +1,7 @@
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { DatasetOptions } from "@/components/datasets/dataset-options";
 import { useDatasets } from "@/components/datasets/use-datasets";
 import { Field, Input, Select } from "@/components/ui/field";
@@ -16,7 +15,7 @@ export function ConversationPicker({
 }: {
   children: (pairId: string) => ReactNode;
 }): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const datasets = useDatasets().data ?? [];
   const filter = { dataset: params.get("dataset") ?? "sample", search: params.get("q") ?? "" };
   const page = useRoute<typeof GET>(

@@ -1,8 +1,8 @@
-import dynamic from "next/dynamic";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { Card } from "@/components/ui/card";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Empty, Loaded } from "@/components/ui/states";
 import { curveIdOf } from "@/lib/evolve/links";
 import { HeldOutCard } from "./held-out-card";
@@ -12,13 +12,14 @@ import { StepDialog } from "./step-dialog";
 import { StepsTable } from "./steps-table";
 import { type EvolutionView, useEvolution } from "./use-evolutions";
 
-const RewardCurve = dynamic(() => import("./reward-curve").then((file) => file.RewardCurve), {
-  loading: () => <div className="h-52" />,
-});
+const RewardCurve = lazyPart(
+  () => import("./reward-curve").then((file) => file.RewardCurve),
+  <div className="h-52" />,
+);
 
 function Sections({ evolution }: { evolution: EvolutionView }): ReactNode {
   const { id, plan, steps, heldOut } = evolution;
-  const open = steps[Number(useSearchParams().get("step")) - 1];
+  const open = steps[Number(useUrlParams().get("step")) - 1];
   const actors = plan.alternate === null ? (["writer"] as const) : (["writer", "policy"] as const);
   const toCurves = (
     <Link href={`/curves?log=${curveIdOf(id)}`} prefetch={false} className="link text-xs">

@@ -1,9 +1,8 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { changeUrlParams, useUrlChoice } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlChoice, useUrlParams } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
@@ -15,7 +14,7 @@ import { PolicyBench } from "./policy-bench";
 import { useEvolutions } from "./use-evolutions";
 
 function Evolutions(): ReactNode {
-  const asked = useSearchParams().get("evolution");
+  const asked = useUrlParams().get("evolution");
   return (
     <Loaded query={useEvolutions()}>
       {(evolutions) => {
@@ -40,7 +39,7 @@ function Evolutions(): ReactNode {
 
 export function EvolveScreen(): ReactNode {
   const [view, setView] = useUrlChoice("view", ["evolutions", "policy"]);
-  const creating = useSearchParams().has("new");
+  const creating = useUrlParams().has("new");
   return (
     <Page
       title="Evolve"

@@ -5,7 +5,7 @@ import { remove, stop } from "@/app/evolve/actions";
 import { setUrlParams } from "@/components/data/use-url-params";
 import { Button, IconButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Dialog } from "@/components/ui/dialog";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
@@ -45,18 +45,13 @@ function DeleteButton({ id }: { id: string }): ReactNode {
     <>
       <IconButton label="Delete" icon={Trash2} onClick={() => setAsking(true)} />
       {asking && (
-        <Dialog title="Delete the evolution?" onClose={() => setAsking(false)}>
-          <p>Its steps, prompts and curve go. Its held-out runs and any pairs that it made stay.</p>
-          {removing.error && <Notice tone="bad">{removing.error.message}</Notice>}
-          <Button
-            variant="danger"
-            className="self-end"
-            busy={removing.isPending}
-            onClick={() => removing.mutate(id)}
-          >
-            Delete it
-          </Button>
-        </Dialog>
+        <DeleteDialog
+          noun="evolution"
+          onDelete={() => removing.mutateAsync(id)}
+          onClose={() => setAsking(false)}
+        >
+          Its steps, prompts and curve go. Its held-out runs and any pairs that it made stay.
+        </DeleteDialog>
       )}
     </>
   );

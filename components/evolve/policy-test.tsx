@@ -1,8 +1,7 @@
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/evolve/policy-test/route";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Dialog } from "@/components/ui/dialog";
 import { Loaded } from "@/components/ui/states";
 import { formatGain, withInterval } from "./labels";
@@ -13,7 +12,7 @@ const NAMES = ["Starting policy", "Evolved policy"] as const;
 
 export function PolicyTest({ evolution }: { evolution: EvolutionView }): ReactNode {
   const { id, heldOut, policyFigures } = evolution;
-  const open = useSearchParams().has("answers");
+  const open = useUrlParams().has("answers");
   const rows = useRoute<typeof GET>("/internal/evolve/policy-test", open ? { id } : null);
   if (!heldOut?.policy || !policyFigures) return null;
   return (

@@ -1,12 +1,12 @@
 import { keepPreviousData, useMutation, useQueryClient } from "@tanstack/react-query";
 import { Play, Square } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { GET } from "@/app/internal/methods/trials/route";
 import { cancelMethods, openTrial, tryMethods } from "@/app/method-actions";
 import { unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
 import { useSettings } from "@/components/data/use-settings";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { useWorkbench } from "@/components/playground/workbench-context";
 import { EmbeddedProgress } from "@/components/settings/embedded-progress";
 import { Button } from "@/components/ui/button";
@@ -32,7 +32,7 @@ function ModelProgress(): ReactNode {
 export function MethodsPanel(): ReactNode {
   const pairId = useWorkbench().pair.id;
   const client = useQueryClient();
-  const selected = useSearchParams().get("method");
+  const selected = useUrlParams().get("method");
   const [changes, setChanges] = useState<OptionChanges>({});
   const query = useRoute<typeof GET>(
     PATH,

@@ -1,6 +1,6 @@
-import { useSearchParams } from "next/navigation";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { SIDES, type Side } from "@/components/episode/evidence";
 import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-list";
 import type { PairText } from "@/lib/dataset/pair";
@@ -9,12 +9,12 @@ import { seededRandom, shuffled } from "@/lib/stats/seeded-random";
 import type { Neighbours } from "./toolbar";
 
 export function useBlindMode(): boolean {
-  return useSearchParams().has("blind");
+  return useUrlParams().has("blind");
 }
 
 /** In blind mode, every pair but the one that the user has revealed. */
 export function useLabelsHidden(pairId: string): boolean {
-  const params = useSearchParams();
+  const params = useUrlParams();
   return params.has("blind") && params.get("blind") !== pairId;
 }
 

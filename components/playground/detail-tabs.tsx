@@ -1,45 +1,43 @@
 import { clsx } from "clsx";
-import dynamic from "next/dynamic";
-import { useSearchParams } from "next/navigation";
 import { type ComponentType, type ReactNode, useEffect, useRef } from "react";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Loading } from "@/components/ui/states";
 import { useWorkbench } from "./workbench-context";
-
-const loading = (): ReactNode => <Loading />;
 
 const PANELS: Record<string, { label: string; Panel: ComponentType }> = {
   history: {
     label: "History",
-    Panel: dynamic(() => import("./history-panel").then((m) => m.HistoryPanel), { loading }),
+    Panel: lazyPart(() => import("./history-panel").then((m) => m.HistoryPanel), <Loading />),
   },
   metrics: {
     label: "Metrics",
-    Panel: dynamic(() => import("./metrics-panel").then((m) => m.MetricsPanel), { loading }),
+    Panel: lazyPart(() => import("./metrics-panel").then((m) => m.MetricsPanel), <Loading />),
   },
   diagnose: {
     label: "Diagnose",
-    Panel: dynamic(
+    Panel: lazyPart(
       () => import("@/components/diagnose/diagnose-panel").then((m) => m.DiagnosePanel),
-      { loading },
+      <Loading />,
     ),
   },
   methods: {
     label: "Methods",
-    Panel: dynamic(() => import("@/components/methods/methods-panel").then((m) => m.MethodsPanel), {
-      loading,
-    }),
+    Panel: lazyPart(
+      () => import("@/components/methods/methods-panel").then((m) => m.MethodsPanel),
+      <Loading />,
+    ),
   },
   calls: {
     label: "Calls",
-    Panel: dynamic(() => import("./calls-panel").then((m) => m.CallsPanel), { loading }),
+    Panel: lazyPart(() => import("./calls-panel").then((m) => m.CallsPanel), <Loading />),
   },
 };
 
 /** The detail under the episode. Closed until asked for, so the screen stays calm. */
 export function DetailTabs(): ReactNode {
   const { bench, pair } = useWorkbench();
-  const tab = useSearchParams().get("tab") ?? "";
+  const tab = useUrlParams().get("tab") ?? "";
   const open = Object.hasOwn(PANELS, tab) ? PANELS[tab] : undefined;
   const section = useRef<HTMLElement>(null);
   useEffect(() => {

@@ -1,10 +1,11 @@
-import dynamic from "next/dynamic";
 import { memo, type ReactNode, useRef } from "react";
 import { useUrlChoice } from "@/components/data/use-url-params";
 import { SIDES, type Side } from "@/components/episode/evidence";
 import { SIDE_LABELS, SIDE_TEXT } from "@/components/episode/side";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
+import { lazyPart } from "@/components/ui/lazy-part";
+import { Markdown } from "@/components/ui/markdown";
 import { Scroll } from "@/components/ui/scroll";
 import { Verbatim } from "@/components/ui/verbatim";
 import { blindSides } from "./blind";
@@ -12,30 +13,12 @@ import { useWorkbench } from "./workbench-context";
 
 export const TEXT_VIEWS = ["markdown", "raw"] as const;
 
-// Past this, parsing Markdown would freeze the page.
-const LONGEST_MARKDOWN = 50_000;
-
-// Markdown would leave such a text as it is, so it need not wait for the parser.
-const PLAIN_LINE = /^\p{L}[\p{L}\p{N} .,;:!?'"‘’“”()%$-]*$/u;
-
-const Markdown = dynamic(() => import("@/components/ui/markdown").then((m) => m.Markdown), {
-  loading: () => null,
-});
-
-const LeakHighlights = dynamic(() => import("./leak-highlights").then((m) => m.LeakHighlights), {
-  loading: () => null,
-});
+const LeakHighlights = lazyPart(() => import("./leak-highlights").then((m) => m.LeakHighlights));
 
 const Text = memo(function Text({ text }: { text: string }): ReactNode {
   const [view] = useUrlChoice("text", TEXT_VIEWS);
   if (!text.trim()) return <p className="text-muted italic">Empty</p>;
-  const raw = view === "raw" || text.length > LONGEST_MARKDOWN;
-  if (raw) return <Verbatim>{text}</Verbatim>;
-  return PLAIN_LINE.test(text) ? (
-    <p className="markdown whitespace-pre-wrap">{text}</p>
-  ) : (
-    <Markdown text={text} />
-  );
+  return view === "raw" ? <Verbatim>{text}</Verbatim> : <Markdown text={text} />;
 });
 
 const ACCENTS = { chosen: "border-t-2 border-t-chosen", rejected: "border-t-2 border-t-rejected" };

@@ -1,9 +1,9 @@
 import { Copy, Sparkles } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { useUrlChoice } from "@/components/data/use-url-params";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Scroll } from "@/components/ui/scroll";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
@@ -14,9 +14,7 @@ import { Byline, JudgeButton, StepTitle } from "./phase-parts";
 import { RubricPane } from "./rubric-pane";
 import { useWorkbench } from "./workbench-context";
 
-const TextDiff = dynamic(() => import("@/components/ui/text-diff").then((m) => m.TextDiff), {
-  loading: () => null,
-});
+const TextDiff = lazyPart(() => import("@/components/ui/text-diff").then((m) => m.TextDiff));
 
 function Body({ view }: { view: "edit" | "diff" | "analysis" }): ReactNode {
   const { bench, activity } = useWorkbench();

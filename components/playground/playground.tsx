@@ -2,14 +2,13 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import type { GET as PairRoute } from "@/app/internal/playground/pair/route";
 import type { GET as PlaceRoute } from "@/app/internal/playground/place/route";
 import { useRoute } from "@/components/data/use-route";
 import { useSettings } from "@/components/data/use-settings";
 import { writeTabDraft } from "@/components/data/use-tab-draft";
-import { setUrlParams } from "@/components/data/use-url-params";
+import { setUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { LAST_PLACE } from "@/components/shell/last-place";
 import { Empty, Loaded } from "@/components/ui/states";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
@@ -18,7 +17,7 @@ import { Sidebar } from "./sidebar";
 import { Workbench } from "./workbench";
 
 export function Playground(): ReactNode {
-  const params = useSearchParams();
+  const params = useUrlParams();
   const filter = filterFromParams(params, "");
   const pairId = params.get("pair");
   const query = filterToParams(filter, new URLSearchParams(pairId ? { pair: pairId } : {}));
@@ -41,8 +40,6 @@ export function Playground(): ReactNode {
     here?.next ? { pairId: here.next } : null,
   );
   const settings = useSettings();
-  // Fetched beside the pair, and not after it.
-  useEffect(() => void import("./rubric-editor"), []);
   const neighbours = useBlindNeighbours(here) ?? here;
 
   const incomplete = here && (!filter.dataset || (!pairId && here.pairId));

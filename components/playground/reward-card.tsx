@@ -1,9 +1,9 @@
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { useChangeSettings } from "@/components/data/use-settings";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/field";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty } from "@/components/ui/states";
@@ -18,9 +18,7 @@ import { StepTitle } from "./phase-parts";
 import { RewardSum } from "./reward-sum";
 import { useWorkbench } from "./workbench-context";
 
-const MarginChart = dynamic(() => import("./margin-chart").then((m) => m.MarginChart), {
-  loading: () => null,
-});
+const MarginChart = lazyPart(() => import("./margin-chart").then((m) => m.MarginChart));
 
 function Reward({ attempt }: { attempt: Attempt }): ReactNode {
   const { bench, activity, settings, judgeKey, episodeFor, run } = useWorkbench();
@@ -60,6 +58,11 @@ function Reward({ attempt }: { attempt: Attempt }): ReactNode {
   );
 }
 
+const REWARD_WORDS: Record<RunSetting, string> = {
+  rupo_pointwise_advantage: "Reward: margin less baseline",
+  rupo_pointwise: "Reward: margin alone",
+};
+
 function RewardSettings(): ReactNode {
   const { settings, dataset } = useWorkbench();
   const change = useChangeSettings();
@@ -73,12 +76,14 @@ function RewardSettings(): ReactNode {
       {change.error && <Notice tone="bad">{change.error.message}</Notice>}
       <Select
         aria-label="run_setting"
-        title="run_setting: Phase 2’s margin less the baseline’s (the advantage), or that margin alone"
+        title={`run_setting: ${runSetting}`}
         value={runSetting}
         onChange={({ target }) => change.mutate({ runSetting: target.value as RunSetting })}
       >
         {RUN_SETTINGS.map((name) => (
-          <option key={name}>{name}</option>
+          <option key={name} value={name}>
+            {REWARD_WORDS[name]}
+          </option>
         ))}
       </Select>
       {stored.size === 0 ? (

@@ -1,12 +1,8 @@
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import type { PhaseNumber } from "@/lib/playground/bench";
 import { partialRubric } from "@/lib/rubric/read-rubric";
+import { RubricEditor } from "./rubric-editor";
 import { useWorkbench } from "./workbench-context";
-
-const RubricEditor = dynamic(() => import("./rubric-editor").then((m) => m.RubricEditor), {
-  loading: () => null,
-});
 
 const HINTS = {
   1: "What would a good response do? Write your criteria here, take a suggestion, or press Generate.",

@@ -1,16 +1,16 @@
 import { clsx } from "clsx";
 import { ChevronDown, Plus } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { setUrlParams } from "@/components/data/use-url-params";
 import { CovalNotice } from "@/components/datasets/coval-notice";
 import { PairFilters } from "@/components/datasets/pair-filters";
 import { Button } from "@/components/ui/button";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { filterToParams, type PairFilter } from "@/lib/dataset/pair-filter";
 import { ConversationList } from "./conversation-list";
 import { openPair } from "./open-pair";
 
-const OwnPairDialog = dynamic(() => import("./own-pair-dialog").then((m) => m.OwnPairDialog));
+const OwnPairDialog = lazyPart(() => import("./own-pair-dialog").then((m) => m.OwnPairDialog));
 
 type Props = { filter: PairFilter | undefined; pairId: string | null; offset: number | undefined };
 

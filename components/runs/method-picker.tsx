@@ -1,49 +1,47 @@
 import type { ReactNode } from "react";
+import { OptionFields } from "@/components/methods/option-fields";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
-import { type MethodDescription, SIGHTS } from "@/lib/methods/description";
+import { Checkbox, Field, Textarea } from "@/components/ui/field";
+import { SIGHTS } from "@/lib/methods/description";
+import type { OfferedMethod } from "./run-data";
 import type { RunForm } from "./run-form";
 import { RUBRIC_OPTION } from "./run-options";
 
 /** The baselines that every dataset allows. */
 const BASELINES = ["phase1_only", "no_rubric", "generic_rubric", "length", "random"];
 
-function Options({ method, form }: { method: MethodDescription; form: RunForm }): ReactNode {
-  const field = ([option, meaning]: [string, string]): ReactNode => {
-    const props = {
-      value: form.optionText(method.name, option),
-      onChange: ({ target }: { target: { value: string } }) =>
-        form.setOption(method.name, option, target.value),
-    };
-    return (
-      <Field key={option} label={<code>{option}</code>} hint={meaning}>
-        {option === RUBRIC_OPTION ? (
-          <Textarea rows={5} {...props} />
-        ) : (
-          <Input placeholder="default" {...props} />
-        )}
-      </Field>
-    );
-  };
-  const all = Object.entries(method.options);
-  const optional = all.filter(([option]) => option !== RUBRIC_OPTION);
+function Options({ method, form }: { method: OfferedMethod; form: RunForm }): ReactNode {
+  const { name, fields, defaults } = method;
+  const given = form.optionsOf(name);
+  const rubric = fields.find((field) => field.name === RUBRIC_OPTION);
+  const optional = fields.filter((field) => field !== rubric);
   return (
     <div className="flex flex-col gap-2 pl-5.5 empty:hidden">
-      {all.filter(([option]) => option === RUBRIC_OPTION).map(field)}
+      {rubric && (
+        <Field label={<code>{rubric.name}</code>} hint={rubric.meaning}>
+          <Textarea
+            rows={5}
+            value={String(given[rubric.name] ?? "")}
+            onChange={({ target }) => form.setOption(name, rubric.name, target.value)}
+          />
+        </Field>
+      )}
       {optional.length > 0 && (
-        <details
-          open={optional.some(([option]) => form.optionText(method.name, option)) || undefined}
-        >
-          <summary className="text-xs text-muted">Options</summary>
-          <div className="mt-1 flex flex-col gap-2">{optional.map(field)}</div>
+        <details open={Object.keys(given).length > 0 || undefined}>
+          <summary className="mb-1 text-xs text-muted">Options</summary>
+          <OptionFields
+            fields={optional}
+            initial={{ ...defaults, ...given }}
+            onChange={(option, value) => form.setOption(name, option, value)}
+          />
         </details>
       )}
     </div>
   );
 }
 
-type Props = { methods: MethodDescription[]; form: RunForm };
+type Props = { methods: OfferedMethod[]; form: RunForm };
 
 export function MethodPicker({ methods, form }: Props): ReactNode {
   const ticked = form.request.methods.map(({ name }) => name);

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { type SettingsView, useSettings } from "@/components/data/use-settings";
 import { useDatasets } from "@/components/datasets/use-datasets";
 import { Page } from "@/components/ui/page";
-import { Loaded, Loading } from "@/components/ui/states";
+import { Loaded } from "@/components/ui/states";
 import { EstimateCard } from "./estimate-card";
 import { MethodPicker } from "./method-picker";
 import { useMethods } from "./run-data";
@@ -40,9 +40,11 @@ export function NewRunScreen(): ReactNode {
       <Loaded query={datasets}>
         {(list) => (
           <Loaded query={settings}>
-            {(view) =>
-              methods ? <Form datasets={list} methods={methods} view={view} /> : <Loading />
-            }
+            {(view) => (
+              <Loaded query={methods}>
+                {(offered) => <Form datasets={list} methods={offered} view={view} />}
+              </Loaded>
+            )}
           </Loaded>
         )}
       </Loaded>

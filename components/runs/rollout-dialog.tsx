@@ -1,10 +1,9 @@
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/rollout/route";
 import { CallLink, type Evidence } from "@/components/calls/call-link";
 import type { OutputOf } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { metricEvidence } from "@/components/episode/evidence";
 import { MethodWork, workEvidence } from "@/components/methods/method-work";
 import { Button } from "@/components/ui/button";
@@ -100,7 +99,7 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
 }
 
 export function RolloutDialog({ runId, pairId }: { runId: string; pairId: string }): ReactNode {
-  const number = Number.parseInt(useSearchParams().get("rollout") ?? "", 10);
+  const number = Number.parseInt(useUrlParams().get("rollout") ?? "", 10);
   const rollout = Number.isNaN(number) ? null : number;
   const query = useRoute<typeof GET>(`${RUNS_PATH}/rollout`, { id: runId, pairId, rollout });
   return (

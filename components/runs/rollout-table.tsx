@@ -1,19 +1,19 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/rollouts/route";
 import type { OutputOf } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/field";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty, Loaded } from "@/components/ui/states";
+import { TableFooter } from "@/components/ui/table-footer";
 import { fieldOf, type RolloutQuery, rolloutQuerySchema } from "@/lib/run/rollout-query";
 import type { Run } from "@/lib/run/run";
 import { NO_FILTER, RUNS_PATH, showRollout, useFollowRun, useOpenInPlayground } from "./run-data";
@@ -90,7 +90,7 @@ function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: str
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ position, rollout, preview, tags, ...row }) => (
+          {rows.map(({ position, rollout, listed, tags, ...row }) => (
             <tr key={`${position}/${rollout}`} className="hover:bg-sunken/50">
               <th scope="row" className="w-full max-w-0 min-w-56">
                 <button
@@ -107,7 +107,8 @@ function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: str
                     {position}
                     {run.spec.rolloutsPerExample > 1 && `.${rollout + 1}`}
                   </span>
-                  <span className="truncate">{preview ?? row.pairId}</span>
+                  <span className="truncate">{listed?.title ?? row.pairId}</span>
+                  <span className="font-mono text-xs text-muted">{listed?.label}</span>
                   {tags.map((tag) => (
                     <Badge key={tag}>{tag}</Badge>
                   ))}
@@ -168,28 +169,8 @@ function Filters({ query, tags }: { query: RolloutQuery; tags: string[] }): Reac
   );
 }
 
-function Pager({ page, pages, total }: Rollouts): ReactNode {
-  const turn = (label: string, icon: typeof ChevronLeft, to: number): ReactNode => (
-    <IconButton
-      {...{ label, icon }}
-      disabled={to < 1 || to > pages}
-      onClick={() => changeUrlParams({ page: String(to) })}
-    />
-  );
-  return (
-    <div className="flex items-center gap-1 border-t px-3 py-1 text-xs text-muted">
-      <span className="mr-auto">{formatCount(total, "rollout")}. Click a pair to open it.</span>
-      <span className="whitespace-nowrap">
-        Page {page} of {formatNumber(pages)}
-      </span>
-      {turn("Previous page", ChevronLeft, page - 1)}
-      {turn("Next page", ChevronRight, page + 1)}
-    </div>
-  );
-}
-
 export function RolloutTable({ run }: { run: Run }): ReactNode {
-  const query = rolloutQuerySchema.parse(Object.fromEntries(useSearchParams()));
+  const query = rolloutQuerySchema.parse(Object.fromEntries(useUrlParams()));
   const rollouts = useRoute<typeof GET>(
     `${RUNS_PATH}/rollouts`,
     { id: run.id, query },
@@ -210,7 +191,9 @@ export function RolloutTable({ run }: { run: Run }): ReactNode {
             ) : (
               <>
                 <Rows run={run} rows={data.rows} sort={query.sort} />
-                <Pager {...data} />
+                <TableFooter page={data.page} pages={data.pages}>
+                  {formatCount(data.total, "rollout")}. Click a pair to open it.
+                </TableFooter>
               </>
             )
           }

@@ -1,43 +1,24 @@
-import { useMutation } from "@tanstack/react-query";
 import { Play, RotateCcw, Square, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { cancel, remove, resume } from "@/app/runs/actions";
 import { unwrap } from "@/components/data/fetch-json";
 import { Button, IconButton } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { type RunView, useRunAction } from "./run-data";
 
-function DeleteDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const router = useRouter();
-  const deletion = useMutation({
-    mutationFn: () => unwrap(remove({ id })),
-    onSuccess: () => router.push("/runs"),
-  });
-  return (
-    <Dialog title="Delete this run?" onClose={onClose}>
-      <p>Its results go. The models' replies stay in the store, where a new run can reuse them.</p>
-      {deletion.error && <Notice tone="bad">{deletion.error.message}</Notice>}
-      <div className="flex justify-end gap-2">
-        <Button onClick={onClose}>Keep it</Button>
-        <Button variant="danger" busy={deletion.isPending} onClick={() => deletion.mutate()}>
-          Delete
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
-
 export function RunActions({ run, breakdown, isResumable }: RunView): ReactNode {
   const { id, status, limits } = run;
+  const router = useRouter();
   const [isDeleting, setDeleting] = useState(false);
   const [cancelling, resuming] = [useRunAction(cancel), useRunAction(resume)];
   const error = cancelling.error ?? resuming.error;
   const { maxCalls, maxTokens } = limits;
   const isCapped = maxCalls !== null || maxTokens !== null;
   const goOn = (): void => resuming.mutate({ id, maxCalls, maxTokens });
+  const onDelete = (): Promise<void> => unwrap(remove({ id })).then(() => router.push("/runs"));
   const canResume = isResumable && status !== "running" && status !== "finished";
   return (
     <>
@@ -65,7 +46,11 @@ export function RunActions({ run, breakdown, isResumable }: RunView): ReactNode 
       {status !== "running" && run.origin.kind !== "recording" && (
         <IconButton label="Delete the run" icon={Trash2} onClick={() => setDeleting(true)} />
       )}
-      {isDeleting && <DeleteDialog id={id} onClose={() => setDeleting(false)} />}
+      {isDeleting && (
+        <DeleteDialog noun="run" onDelete={onDelete} onClose={() => setDeleting(false)}>
+          Its results go. The models’ replies stay in the store, where a new run can reuse them.
+        </DeleteDialog>
+      )}
     </>
   );
 }

@@ -14,7 +14,6 @@ import { fetchJson, type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
 import { useSettings } from "@/components/data/use-settings";
 import { changeUrlParams } from "@/components/data/use-url-params";
-import type { MethodDescription } from "@/lib/methods/description";
 import type { Result } from "@/lib/result";
 import type { Run } from "@/lib/run/run";
 
@@ -27,8 +26,10 @@ export function pollInterval(run: Run | undefined): number | false {
   return run?.status === "running" && Math.max(700, run.summary.rollouts / 2);
 }
 
-export function useMethods(): MethodDescription[] | undefined {
-  return useRoute<typeof methodsRoute>("/internal/methods", {}, { staleTime: Infinity }).data;
+export type OfferedMethod = OutputOf<typeof methodsRoute>[number];
+
+export function useMethods(): UseQueryResult<OfferedMethod[]> {
+  return useRoute<typeof methodsRoute>("/internal/methods", {}, { staleTime: Infinity });
 }
 
 /** An action after which every view of runs is read again. */

@@ -1,8 +1,8 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Facts } from "@/components/datasets/facts";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Facts } from "@/components/ui/facts";
 import { formatDuration, formatTime } from "@/components/ui/format";
 import { Verbatim } from "@/components/ui/verbatim";
 import type { Role } from "@/lib/settings/model-choice";

@@ -1,19 +1,17 @@
-import { useSearchParams } from "next/navigation";
-import { useState } from "react";
 import { useTabDraft } from "@/components/data/use-tab-draft";
-import { setUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { datasetIn } from "@/components/datasets/use-datasets";
 import type { Dataset } from "@/lib/dataset/dataset";
 import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { RUN_SETTINGS } from "@/lib/episode/metrics";
 import { WRITER_STYLES } from "@/lib/episode/writer-style";
-import type { MethodDescription } from "@/lib/methods/description";
 import { DEFAULT_LIMITS, RUN_CHECKS } from "@/lib/run/run";
 import type { RunRequest } from "@/lib/run/run-request";
 import type { Settings } from "@/lib/settings/settings";
-import { OPTIONS_DRAFT, RUBRIC_OPTION } from "./run-options";
+import type { OfferedMethod } from "./run-data";
+import { OPTIONS_DRAFT, optionsIn } from "./run-options";
 
-export type FormSources = { datasets: Dataset[]; methods: MethodDescription[]; settings: Settings };
+export type FormSources = { datasets: Dataset[]; methods: OfferedMethod[]; settings: Settings };
 
 /** The form lives in the URL. Methods' options may be long, so they stay in the tab. */
 export type RunForm = {
@@ -22,31 +20,23 @@ export type RunForm = {
   /** A parameter as it was typed. */
   text(name: string): string;
   set(changes: Record<string, string | null>): void;
-  optionText(method: string, option: string): string;
-  setOption(method: string, option: string, text: string): void;
+  /** What the user has set, by option. */
+  optionsOf(method: string): Record<string, unknown>;
+  setOption(method: string, option: string, value: unknown): void;
 };
 
-function optionValue(option: string, text: string): unknown {
-  try {
-    return option === RUBRIC_OPTION ? text : JSON.parse(text);
-  } catch {
-    return text.trim();
-  }
-}
+const isBlank = (value: unknown): boolean => typeof value === "string" && !value.trim();
 
 export function useRunForm({ datasets, methods, settings }: FormSources): RunForm {
-  // A copy, because the router reports a change too late for a field that is being typed in.
-  const [params, setParams] = useState(new URLSearchParams(useSearchParams()));
+  const params = useUrlParams();
   const [draft, setDraft] = useTabDraft(OPTIONS_DRAFT);
-  const options: Record<string, string> = JSON.parse(draft ?? "{}");
+  const options = optionsIn(draft);
   const text = (name: string): string => params.get(name) ?? "";
   const number = (name: string): number | null =>
     text(name).trim() && Number.isFinite(Number(text(name))) ? Number(text(name)) : null;
   const among = (name: string, offered: string[]): string | null =>
     offered.find((each) => each === params.get(name)) ?? null;
-  const optionText = (method: string, option: string): string =>
-    options[`${method}.${option}`] ?? "";
-
+  const optionsOf = (method: string): Record<string, unknown> => options[method] ?? {};
   const dataset = [text("dataset"), COVAL, "sample"]
     .map((name) => datasetIn(datasets, name))
     .find(Boolean) as Dataset;
@@ -57,12 +47,10 @@ export function useRunForm({ datasets, methods, settings }: FormSources): RunFor
   const request: RunRequest = {
     methods: methods
       .filter(({ name }) => ticked.includes(name))
-      .map(({ name, options: offered }) => ({
+      .map(({ name }) => ({
         name,
         options: Object.fromEntries(
-          Object.keys(offered)
-            .filter((option) => optionText(name, option).trim())
-            .map((option) => [option, optionValue(option, optionText(name, option))]),
+          Object.entries(optionsOf(name)).filter(([, value]) => !isBlank(value)),
         ),
       })),
     dataset: dataset.id,
@@ -90,17 +78,9 @@ export function useRunForm({ datasets, methods, settings }: FormSources): RunFor
   };
 
   return {
-    ...{ request, dataset, text, optionText },
-    set(changes) {
-      const next = new URLSearchParams(params);
-      for (const [name, value] of Object.entries(changes)) {
-        if (value === null) next.delete(name);
-        else next.set(name, value);
-      }
-      setParams(next);
-      setUrlParams(next);
-    },
-    setOption: (method, option, typed) =>
-      setDraft(JSON.stringify({ ...options, [`${method}.${option}`]: typed })),
+    ...{ request, dataset, text, optionsOf },
+    set: changeUrlParams,
+    setOption: (method, option, value) =>
+      setDraft(JSON.stringify({ ...options, [method]: { ...optionsOf(method), [option]: value } })),
   };
 }

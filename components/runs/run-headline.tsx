@@ -1,11 +1,17 @@
 import type { ReactNode } from "react";
-import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import {
+  formatCount,
+  formatInterval,
+  formatNumber,
+  formatPercent,
+  formatSigned,
+} from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { SIGHTS } from "@/lib/methods/description";
 import { judgesHardness } from "@/lib/run/run";
-import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import type { Estimate } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { type RunView, showRollouts } from "./run-data";
-import { intervalInWords } from "./run-words";
 
 type TileProps = { name: string; value: string; detail?: string | false; result?: string };
 
@@ -53,7 +59,7 @@ export function RunHeadline(view: RunView): ReactNode {
     <Tile {...{ name, result, detail }} value={formatNumber(value)} />
   );
   const estimate = (name: string, of: Estimate | null, format: typeof signed) => (
-    <Tile name={name} value={format(of?.mean)} detail={intervalInWords(of, format)} />
+    <Tile name={name} value={format(of?.mean)} detail={formatInterval(of, format)} />
   );
   const conversations = summary.accuracy?.clusters ?? 0;
   const missing = summary.rubricMissing;

@@ -1,15 +1,16 @@
 "use client";
 
-import dynamic from "next/dynamic";
-import { useParams, useSearchParams } from "next/navigation";
+import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET as diagnosisRoute } from "@/app/internal/runs/diagnosis/route";
 import type { GET } from "@/app/internal/runs/run/route";
 import { useRoute } from "@/components/data/use-route";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { RunDiagnosis } from "@/components/diagnose/run-diagnosis";
 import { JudgeBenchCard } from "@/components/methods/judge-bench-card";
 import { PanelAgreementCard } from "@/components/methods/panel-agreement-card";
 import { RewardBench2Card } from "@/components/methods/reward-bench-2-card";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { Loaded, Loading } from "@/components/ui/states";
@@ -23,10 +24,11 @@ import { RunStanding } from "./run-standing";
 import { AccuracyBy, MetricMeans } from "./run-tables";
 import { pairsInWords, SightBadge, StatusBadge } from "./run-words";
 
-const RunCharts = dynamic(() => import("./run-charts").then((loaded) => loaded.RunCharts), {
-  loading: () => <Loading />,
-});
-const RolloutDialog = dynamic(() => import("./rollout-dialog").then((m) => m.RolloutDialog));
+const RunCharts = lazyPart(
+  () => import("./run-charts").then((loaded) => loaded.RunCharts),
+  <Loading />,
+);
+const RolloutDialog = lazyPart(() => import("./rollout-dialog").then((m) => m.RolloutDialog));
 
 function Diagnosis({ run }: { run: Run }): ReactNode {
   const query = useRoute<typeof diagnosisRoute>(`${RUNS_PATH}/diagnosis`, { id: run.id });
@@ -65,8 +67,8 @@ function Results(view: RunView): ReactNode {
 
 export function RunScreen(): ReactNode {
   const { id } = useParams<{ id: string }>();
-  const pairId = useSearchParams().get("pair");
-  const methods = useMethods();
+  const pairId = useUrlParams().get("pair");
+  const methods = useMethods().data;
   const query = useRoute<typeof GET>(
     `${RUNS_PATH}/run`,
     { id },

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
-import { Bar } from "@/components/diagnose/bar";
+import { Bar } from "@/components/ui/bar";
 import { Card } from "@/components/ui/card";
-import { formatNumber, formatPercent } from "@/components/ui/format";
+import { formatInterval, formatNumber, formatPercent } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import { METRIC_MEANINGS } from "@/lib/episode/metrics";
 import { METHOD_METRIC_MEANINGS } from "@/lib/methods/description";
 import type { Slice } from "@/lib/run/breakdown";
 import { type RunView, showRollouts } from "./run-data";
-import { intervalInWords } from "./run-words";
 
 const MEANINGS: Record<string, string> = {
   ...METRIC_MEANINGS,
@@ -36,7 +35,7 @@ export function MetricMeans({ breakdown }: RunView): ReactNode {
               </button>
             </th>
             <td className="font-medium">{format(estimate?.mean)}</td>
-            <td className="text-muted">{intervalInWords(estimate, format) ?? "–"}</td>
+            <td className="text-muted">{formatInterval(estimate, format) || "–"}</td>
             <td className="text-muted">{formatNumber(estimate?.count ?? 0)}</td>
           </tr>
         ))}
@@ -71,7 +70,7 @@ export function AccuracyBy({ name, slices }: { name: string; slices: Slice[] }):
                 />
               </div>
             </td>
-            <td className="text-muted">{intervalInWords(accuracy, formatPercent) ?? "–"}</td>
+            <td className="text-muted">{formatInterval(accuracy, formatPercent) || "–"}</td>
             <td className="text-muted">{formatNumber(accuracy.count)}</td>
           </tr>
         ))}

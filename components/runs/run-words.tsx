@@ -6,7 +6,6 @@ import { SIGHTS } from "@/lib/methods/description";
 import type { Cost } from "@/lib/run/cost";
 import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunStatus } from "@/lib/run/run";
-import type { Estimate } from "@/lib/stats/clustered-mean";
 
 const STATUSES: Record<RunStatus, [Tone, string]> = {
   running: ["accent", "Running"],
@@ -33,13 +32,6 @@ export function SightBadge({ sees }: Pick<Run, "sees">): ReactNode {
       </Badge>
     )
   );
-}
-
-export function intervalInWords(
-  estimate: Estimate | null,
-  format: (value: number) => string,
-): string | undefined {
-  return estimate?.interval?.map((end) => format(end)).join(" to ");
 }
 
 export function costInWords({ calls, inputTokens, outputTokens, costUsd }: Cost): string {

@@ -2,12 +2,18 @@
 
 import { Plus } from "lucide-react";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/route";
 import { useRoute } from "@/components/data/use-route";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { buttonClass } from "@/components/ui/button";
-import { formatNumber, formatPercent, formatSigned, formatTime } from "@/components/ui/format";
+import {
+  formatInterval,
+  formatNumber,
+  formatPercent,
+  formatSigned,
+  formatTime,
+} from "@/components/ui/format";
 import { Page } from "@/components/ui/page";
 import { Progress } from "@/components/ui/progress";
 import { Empty, Loaded } from "@/components/ui/states";
@@ -15,7 +21,7 @@ import { Table } from "@/components/ui/table";
 import { plannedRollouts, type Run } from "@/lib/run/run";
 import { runMarks } from "@/lib/run/run-marks";
 import { pollInterval, RUNS_PATH, useMethods } from "./run-data";
-import { intervalInWords, pairsInWords, SightBadge, StatusBadge } from "./run-words";
+import { pairsInWords, SightBadge, StatusBadge } from "./run-words";
 
 const COLUMNS = ["Method", "Accuracy", "Pairs", "Status", "Rollouts", "Reward", "Calls", "Started"];
 
@@ -37,7 +43,7 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
       </th>
       <td>
         <span className="font-medium">{formatPercent(summary.accuracy?.mean)}</span>
-        <div className="text-xs text-muted">{intervalInWords(summary.accuracy, formatPercent)}</div>
+        <div className="text-xs text-muted">{formatInterval(summary.accuracy, formatPercent)}</div>
       </td>
       <td className="max-w-64 truncate">{pairsInWords(run)}</td>
       <td>
@@ -68,8 +74,8 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
 }
 
 export function RunsScreen(): ReactNode {
-  const methods = useMethods();
-  const started = useSearchParams().get("started");
+  const methods = useMethods().data;
+  const started = useUrlParams().get("started");
   const runs = useRoute<typeof GET>(
     RUNS_PATH,
     {},

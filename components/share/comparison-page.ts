@@ -5,7 +5,6 @@ import {
   DIFFERENCE_COLUMNS,
   DIFFERENCES_NOTE,
   groupsOf,
-  intervalText,
   levelFormat,
   modelsText,
   pText,
@@ -18,7 +17,7 @@ import {
   sourceText,
   VERDICTS,
 } from "@/components/compare/words";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatCount, formatInterval, formatNumber } from "@/components/ui/format";
 import type { Comparison } from "@/lib/compare/comparison";
 import { MEASURES } from "@/lib/compare/measures";
 import type { Standing } from "@/lib/compare/standing";
@@ -31,7 +30,7 @@ function resultRow(standing: Standing): Html {
   const { label, figures, scales, counts, cost } = standing;
   const measures = MEASURES.map((measure) => {
     const [figure, format] = [figures[measure], levelFormat(measure)];
-    return html`<td>${format(figure?.mean)} <span class="neutral">${SCALE_TAGS[scales[measure]]}</span><small>${intervalText(figure, format)}</small></td>`;
+    return html`<td>${format(figure?.mean)} <span class="neutral">${SCALE_TAGS[scales[measure]]}</span><small>${formatInterval(figure, format)}</small></td>`;
   });
   const plain = [
     formatNumber(counts.unscored),
@@ -60,7 +59,7 @@ function differences(comparison: Comparison): Html {
     const cells = [formatNumber(figure?.count), pText(pValue), pText(correctedP)];
     const { text, tone } = VERDICTS[verdict];
     return html`<tr><th scope="row">${standingById(comparison, id).label}</th><td class="${tone}">${text}</td>
-<td>${chart.format(figure?.mean)}<small>${intervalText(figure, chart.format)}</small></td>
+<td>${chart.format(figure?.mean)}<small>${formatInterval(figure, chart.format)}</small></td>
 ${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
   });
   return html`<section><h2>Paired differences</h2>

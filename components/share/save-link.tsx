@@ -1,15 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { unwrap } from "@/components/data/fetch-json";
 import { Button } from "@/components/ui/button";
+import { lazyPart } from "@/components/ui/lazy-part";
 import { saveFile } from "@/components/ui/save-file";
 import type { Result } from "@/lib/result";
 
-const Dialog = dynamic(() => import("@/components/ui/dialog").then((m) => m.Dialog), {
-  loading: () => null,
-});
+const Dialog = lazyPart(() => import("@/components/ui/dialog").then((m) => m.Dialog));
 
 async function fetchFile(href: string): Promise<Result<File>> {
   const response = await fetch(href);

@@ -18,6 +18,14 @@ export function formatPercent(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_NUMBER : `${formatNumber(share * 100, 1)}%`;
 }
 
+/** Empty where an estimate has no interval. */
+export function formatInterval(
+  estimate: { interval: [number, number] | null } | null,
+  format: (value: number) => string,
+): string {
+  return estimate?.interval?.map((end) => format(end)).join(" to ") ?? "";
+}
+
 export function formatCount(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

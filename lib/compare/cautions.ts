@@ -1,7 +1,8 @@
 import { observe } from "@/lib/run/summary";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
-import { type Estimate, MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import type { Estimate } from "@/lib/stats/clustered-mean";
 import { clusteredProportion } from "@/lib/stats/clustered-proportion";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { pairedDifference } from "@/lib/stats/paired-difference";
 import { type Entrant, observed } from "./entrant";
 import type { Standing } from "./standing";

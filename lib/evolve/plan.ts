@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { PAIR_SOURCES, PLAN_DEFAULTS } from "./plan-choices";
 
 function whole(what: string, least: number, most: number): z.ZodNumber {

@@ -1,6 +1,6 @@
 import { counted } from "@/lib/dataset/counted";
 import { UserError } from "@/lib/result";
-import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { seededRandom, shuffled } from "@/lib/stats/seeded-random";
 import type { Plan } from "./plan";
 

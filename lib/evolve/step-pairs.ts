@@ -1,4 +1,4 @@
-import { MIN_CLUSTERS } from "@/lib/stats/clustered-mean";
+import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { seededRandom } from "@/lib/stats/seeded-random";
 import type { Arena, Conversation } from "./arena";
 import type { Plan } from "./plan";

@@ -1,8 +1,6 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { sum } from "./mean";
-
-/** With fewer clusters the standard error is itself too noisy to give an interval or a verdict. */
-export const MIN_CLUSTERS = 10;
+import { MIN_CLUSTERS } from "./min-clusters";
 
 /** A cluster is a conversation: its pairs share responses, so they are not independent. */
 export type Observation = { cluster: string; value: number };

@@ -1,13 +1,22 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
+import { listedConversation } from "@/lib/dataset/conversation-list";
 import { matchingRows, rolloutQuerySchema } from "@/lib/run/rollout-query";
 import { appStore } from "@/lib/store/app-store";
+import type { Store } from "@/lib/store/database";
 import { listNotes } from "@/lib/store/notes";
-import { getPair } from "@/lib/store/pairs";
+import { conversationPairs, getPair } from "@/lib/store/pairs";
 import { runObservations } from "@/lib/store/rollouts";
 
 const PAGE_SIZE = 25;
-const PREVIEW_CHARACTERS = 160;
+
+/** As the playground lists it. Null once its dataset has been deleted. */
+function listedPair(store: Store, pairId: string): { title: string; label?: string } | null {
+  const pair = getPair(store, pairId);
+  if (!pair) return null;
+  const { title, pairs } = listedConversation(pair, conversationPairs(store, pair), [pair]);
+  return { title, label: pairs[0]?.label };
+}
 
 /** One page of a run's table. It carries no long text: a row's details load when it is opened. */
 export const GET = jsonRoute(
@@ -22,13 +31,9 @@ export const GET = jsonRoute(
     );
     const pages = Math.max(1, Math.ceil(matching.length / PAGE_SIZE));
     const page = Math.min(query.page, pages);
-    const rows = matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((row) => ({
-      ...row,
-      tags: tagsOf(row),
-      preview: getPair(store, row.pairId)
-        ?.messages.findLast(({ role }) => role === "user")
-        ?.content.slice(0, PREVIEW_CHARACTERS),
-    }));
+    const rows = matching
+      .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
+      .map((row) => ({ ...row, tags: tagsOf(row), listed: listedPair(store, row.pairId) }));
     return { rows, page, pages, total: matching.length, tags: [...new Set(all.flatMap(tagsOf))] };
   },
 );

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "@/components/ui/button";
-import { formatNumber } from "@/components/ui/format";
+import { IconButton } from "./button";
+import { formatNumber } from "./format";
 
 type Props = { noun: string; at: number; of: number; onChange: (at: number) => void };
 
@@ -9,7 +9,7 @@ type Props = { noun: string; at: number; of: number; onChange: (at: number) => v
 export function Stepper({ noun, at, of, onChange }: Props): ReactNode {
   if (of <= 1 && at <= 1) return null;
   return (
-    <div className="flex items-center gap-1 text-xs text-muted tabular-nums">
+    <div className="flex shrink-0 items-center gap-1 text-xs text-muted tabular-nums">
       <IconButton
         label={`Previous ${noun}`}
         icon={ChevronLeft}

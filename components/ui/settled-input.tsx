@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import { Input } from "@/components/ui/field";
+import { Input } from "./field";
 
 const PAUSE_MS = 200;
 

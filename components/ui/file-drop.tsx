@@ -1,7 +1,9 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 
-/** Takes files dropped anywhere in the window, and says whether some are being dragged over it. */
-export function useFileDrop(onDrop: (files: File[]) => void): boolean {
+type Props = { onDrop: (files: File[]) => void; children: ReactNode };
+
+/** Takes files dropped anywhere in the window, and shows its text while some are dragged over it. */
+export function FileDrop({ onDrop, children }: Props): ReactNode {
   const [dragging, setDragging] = useState(false);
   const handle = useEffectEvent((event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -19,5 +21,11 @@ export function useFileDrop(onDrop: (files: File[]) => void): boolean {
     }
     return () => stop.abort();
   }, []);
-  return dragging;
+  return (
+    dragging && (
+      <p className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-xl border-2 border-dashed border-accent bg-accent-soft/90 text-base font-medium text-accent">
+        {children}
+      </p>
+    )
+  );
 }
