@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -8,7 +7,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { dataFolder } from "@/lib/data-folder";
 import { installRecordings } from "@/lib/recording/install-recordings";
 import { messageOf, UserError } from "@/lib/result";
-import { type Access, guard, isLoopback } from "@/lib/server/guard";
+import { accessFor } from "@/lib/server/access";
+import { guard } from "@/lib/server/guard";
 import { appStore } from "@/lib/store/app-store";
 import { makeReadOnly } from "@/lib/store/read-only";
 import { currentSettings } from "@/lib/store/settings";
@@ -24,18 +24,6 @@ const SAFETY_HEADERS = new Map([
 function readPort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) < 65536) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
-}
-
-function accessFor({ host, allowHost, readOnly = false }: Flags): Access {
-  const hostNames = allowHost.map((name) => name.toLowerCase());
-  const token = process.env.RUBRIC_PLAYGROUND_TOKEN || null;
-  // An added name means a proxy or a tunnel in front, which opens loopback to others.
-  if (isLoopback(host) && hostNames.length === 0) return { token, hostNames, readOnly };
-  return {
-    token: token ?? randomBytes(24).toString("base64url"),
-    hostNames: [...hostNames, host.toLowerCase(), hostname().toLowerCase()],
-    readOnly,
-  };
 }
 
 async function listen(server: Server, { port, host }: Flags): Promise<number> {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { guard } from "./guard";
 
@@ -52,4 +53,17 @@ test("a read-only demo lets nothing but reads through, even with the token", () 
     verdict(demo, headers, { method }),
   );
   expect(verdicts).toEqual(["allow", "allow", 403, 403]);
+});
+
+test("any token signs in through its cookie, and no other does", () => {
+  const tokens = fc.string({ unit: "grapheme", minLength: 1 });
+  fc.assert(
+    fc.property(tokens, tokens, (token, other) => {
+      const url = `/?${new URLSearchParams({ token })}`;
+      const signIn = guard({ url, headers: { host: "localhost" } }, { ...LOCAL, token });
+      const cookie = `a=b; ${signIn.cookie.split(";")[0]}; c=d`;
+      expect(verdict({ ...LOCAL, token }, { cookie })).toBe("allow");
+      expect(verdict({ ...LOCAL, token: token + other }, { cookie }, { url })).toBe(401);
+    }),
+  );
 });

@@ -1,17 +1,10 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
+import { isLoopback } from "@/lib/loopback";
+import type { Access } from "./access";
 
-export type Access = {
-  /** Demanded of every request. Null only on loopback. */
-  token: string | null;
-  /** Names, besides localhost and IP addresses, under which the server may be reached. */
-  hostNames: string[];
-  /** Refuses all but GET and HEAD, which never change the store or call a model. */
-  readOnly: boolean;
-};
-
-export type Decision =
+type Decision =
   | { action: "allow" }
   | { action: "refuse"; status: 400 | 401 | 403; message: string }
   | { action: "sign-in"; cookie: string; location: string };
@@ -19,11 +12,6 @@ export type Decision =
 type Incoming = { method?: string; url?: string; headers: IncomingHttpHeaders };
 
 const COOKIE = "rubric_playground_token";
-
-export function isLoopback(host: string): boolean {
-  const bare = host.replace(/^\[|\]$/g, "");
-  return bare === "localhost" || bare === "::1" || (isIP(bare) === 4 && bare.startsWith("127."));
-}
 
 function isToken(offered: string | null | undefined, token: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
