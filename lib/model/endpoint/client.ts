@@ -1,5 +1,6 @@
 import OpenAI, { APIError } from "openai";
-import { Agent, request } from "undici";
+import { request } from "undici";
+import { openDispatcher } from "@/lib/dispatcher";
 import { processWide } from "@/lib/process-wide";
 
 export type EndpointAddress = { baseUrl: string; apiKey: string | null };
@@ -40,9 +41,8 @@ function webStreamOf(body: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array
  */
 function directFetch(apiKey: string | null): typeof fetch {
   // Zero lifts undici's 300 s limits: each call has a deadline of its own.
-  const dispatcher = processWide(
-    "endpoint-agent",
-    () => new Agent({ headersTimeout: 0, bodyTimeout: 0, connectTimeout: CONNECT_TIMEOUT_MS }),
+  const dispatcher = processWide("endpoint-agent", () =>
+    openDispatcher({ headersTimeout: 0, bodyTimeout: 0, connectTimeout: CONNECT_TIMEOUT_MS }),
   );
   const sent = {
     "content-type": "application/json",
