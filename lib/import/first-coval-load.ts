@@ -1,5 +1,6 @@
 import { COVAL } from "@/lib/dataset/hub/hub-id";
 import type { ImportProgress } from "@/lib/dataset/progress";
+import { isOffline } from "@/lib/hub";
 import { processWide } from "@/lib/process-wide";
 import { messageOf } from "@/lib/result";
 import { covalMark, setCovalMark } from "@/lib/store/coval-mark";
@@ -23,8 +24,7 @@ export function covalLoad(store: Store): CovalLoad {
 
 /** Tries once in each start of the app until CoVal has been loaded. It does not wait. */
 export function startCovalLoad(store: Store): CovalLoad {
-  const switchedOff = /^(1|true)$/i.test(process.env.RUBRIC_PLAYGROUND_OFFLINE ?? "");
-  if (switchedOff || loads().has(store) || covalMark(store) === "loaded") return covalLoad(store);
+  if (isOffline() || loads().has(store) || covalMark(store) === "loaded") return covalLoad(store);
   if (findHubDataset(store, COVAL)) {
     setCovalMark(store, "loaded");
     return covalLoad(store);

@@ -122,6 +122,19 @@ test.each([
   expect([listDatasets(store), leftOver()]).toEqual([[], []]);
 });
 
+test("offline, the hub is not asked, and a stored copy still serves", async () => {
+  const { hub, store } = await withHub({ [COVAL]: COVAL_REPOSITORY, "a/b": COVAL_REPOSITORY });
+  await resolveDataset(store, "a/b");
+  hub.requests.length = 0;
+  vi.stubEnv("RUBRIC_PLAYGROUND_OFFLINE", "1");
+  for (const id of [COVAL, RAW_COVAL]) {
+    await expect(resolveDataset(store, id)).rejects.toThrow(
+      `RUBRIC_PLAYGROUND_OFFLINE is set, so the hub is not asked for ${id}.`,
+    );
+  }
+  expect([(await resolveDataset(store, "a/b")).pairs, hub.requests]).toEqual([18, []]);
+});
+
 test("a stalled download can be cancelled", async () => {
   const { store, leftOver } = await withHub({ "a/b": { ...COVAL_REPOSITORY, download: "stalls" } });
   const cancel = new AbortController();

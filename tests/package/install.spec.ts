@@ -6,7 +6,7 @@ import { expect, test } from "@playwright/test";
 import manifest from "../../package.json" with { type: "json" };
 import { playground } from "../browser/playground-page";
 import { isolatedVariables, serveApp } from "../support/served-app";
-import { SMALLEST_MODEL_VARIABLES } from "../support/smallest-model";
+import { ONLINE, SMALLEST_MODEL_VARIABLES } from "../support/smallest-model";
 
 const folder = mkdtempSync(join(tmpdir(), "rubric-playground-install-"));
 test.afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -26,7 +26,7 @@ test("installed elsewhere, it plays an episode on the embedded model", async ({ 
   npm(folder, "install", "--prefer-offline", process.env.INSTALL_FROM ?? packedTarball());
   const command = join(folder, "node_modules/.bin/rubric-playground");
   const home = join(folder, "data");
-  const env = isolatedVariables(home, SMALLEST_MODEL_VARIABLES);
+  const env = isolatedVariables(home, { ...SMALLEST_MODEL_VARIABLES, ...ONLINE });
   const run = (...args: string[]) => execFileSync(command, args, { cwd: folder, env }).toString();
   expect(run("--version")).toBe(`${manifest.version}\n`);
 

@@ -1,11 +1,17 @@
 import { expect } from "@playwright/test";
+import { setCovalMark } from "@/lib/store/coval-mark";
+import { openStore } from "@/lib/store/database";
 import { test } from "../browser/fixtures";
 import { playground } from "../browser/playground-page";
-import { SMALLEST_MODEL, SMALLEST_MODEL_VARIABLES } from "../support/smallest-model";
+import { ONLINE, SMALLEST_MODEL, SMALLEST_MODEL_VARIABLES } from "../support/smallest-model";
 
-test.use({ variables: SMALLEST_MODEL_VARIABLES });
+test.use({ variables: { ...SMALLEST_MODEL_VARIABLES, ...ONLINE } });
 
-test("the smallest real model downloads and plays a whole episode", async ({ page }) => {
+test("the smallest real model downloads and plays a whole episode", async ({ page, app }) => {
+  // As if CoVal had been deleted, so that the hub is asked for the model alone.
+  const store = openStore(app.home);
+  setCovalMark(store, "loaded");
+  store.close();
   const { button, card, editor, metrics, reward } = playground(page);
   await page.goto("/?tab=metrics");
   await expect(page.getByText("A small model is a weak judge")).toBeVisible();

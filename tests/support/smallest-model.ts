@@ -10,3 +10,6 @@ export const SMALLEST_MODEL_VARIABLES = {
   RUBRIC_PLAYGROUND_EMBEDDED_MODEL: SMALLEST_MODEL,
   RUBRIC_PLAYGROUND_MODELS: join(import.meta.dirname, "../../node_modules/.cache/models"),
 };
+
+/** Tests run offline, except for the process that downloads the model. */
+export const ONLINE = { RUBRIC_PLAYGROUND_OFFLINE: "" };

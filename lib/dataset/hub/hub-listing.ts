@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { hubEndpoint } from "@/lib/hub";
 import { UserError } from "@/lib/result";
 import { WHOLE_SPLIT } from "../dataset";
-import { HubError, hubEndpoint, hubFetch } from "./hub-fetch";
+import { HubError, hubFetch } from "./hub-fetch";
 import { COVAL, RAW_COVAL } from "./hub-id";
 
 /** The addresses of a dataset's files, by config and split. */
-export type HubListing = Record<string, Record<string, string[]>>;
+type HubListing = Record<string, Record<string, string[]>>;
 
 const listingSchema = z.record(z.string(), z.record(z.string(), z.array(z.string())));
 const cardSchema = z.object({
@@ -27,7 +28,7 @@ async function optionalJson(id: string, route: string, signal?: AbortSignal): Pr
     const response = await hubFetch(`${hubEndpoint()}/api/datasets/${id}${route}`, id, signal);
     return await response.json().catch(() => undefined);
   } catch (error) {
-    if (error instanceof HubError && error.status && error.status !== 429) return undefined;
+    if (error instanceof HubError && error.status !== 429) return undefined;
     throw error;
   }
 }

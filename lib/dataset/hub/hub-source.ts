@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { networkCause } from "@/lib/hub";
 import { UserError } from "@/lib/result";
 import { inFile, type PairSource, type SourceFile } from "../pair-source";
 import type { Watch } from "../progress";
 import { saveStream } from "../save-stream";
-import { HubError, hubFetch, networkCause } from "./hub-fetch";
+import { hubFetch } from "./hub-fetch";
 import { RAW_COVAL } from "./hub-id";
 import { fileAddress, hubCredit, listHubDataset } from "./hub-listing";
 
@@ -22,7 +23,7 @@ async function download(
   await saveStream(response, file.path, { signal, onBytes }).catch((error) => {
     signal?.throwIfAborted();
     if (error instanceof UserError) throw inFile(file, error);
-    throw new HubError(
+    throw new UserError(
       `The download of ${file.name} from ${id} broke off (${networkCause(error)}).`,
     );
   });

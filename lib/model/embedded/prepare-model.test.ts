@@ -19,8 +19,10 @@ beforeEach(() => {
   vi.stubEnv("RUBRIC_PLAYGROUND_MODELS", models);
   vi.stubEnv("RUBRIC_PLAYGROUND_EMBEDDED_MODEL", "");
   vi.stubEnv("HF_TOKEN", "");
+  vi.stubEnv("HUGGING_FACE_HUB_TOKEN", "");
+  vi.stubEnv("RUBRIC_PLAYGROUND_OFFLINE", "");
 });
-afterEach(() => vi.unstubAllEnvs());
+afterEach(() => void vi.unstubAllEnvs().unstubAllGlobals());
 
 async function useHub(repos: Repos) {
   const hub = await loopbackHub(repos);
@@ -72,12 +74,30 @@ test("a faulty or unreachable hub never settles for a weaker model", async () =>
   const hub = await useHub({ [`${QWEN}-GGUF`]: 503, [SMOL]: tinyCheckpoint() });
   await expect(prepareModel("auto")).rejects.toThrow("answered 503");
   hub.intercept = ({ socket }) => Boolean(socket.destroy());
-  await expect(prepareModel("auto")).rejects.toThrow(`Could not reach ${hub.url}`);
+  await expect(prepareModel("auto")).rejects.toThrow(`Cannot reach ${new URL(hub.url).host}`);
   expect(hub.requests.filter(({ path }) => !path.includes(QWEN))).toEqual([]);
   expect(embeddedStatus()).toMatchObject({
     state: "failed",
     error: expect.stringMatching(/reach/),
   });
+});
+
+test("offline, the hub is not asked, and a model on disk still serves", async () => {
+  const hub = await useHub({ ...qwen, [SMOL]: tinyCheckpoint() });
+  await prepareModel(SMOL);
+  hub.requests.length = 0;
+  vi.stubEnv("RUBRIC_PLAYGROUND_OFFLINE", "1");
+  await expect(prepareModel(QWEN)).rejects.toThrow("RUBRIC_PLAYGROUND_OFFLINE is set");
+  expect([(await prepareModel("auto")).name, hub.requests]).toEqual([SMOL, []]);
+});
+
+test("a download avoids the global fetch, and never quotes a password in HF_ENDPOINT", async () => {
+  const hub = await useHub(qwen);
+  vi.stubEnv("HF_ENDPOINT", hub.url.replace("//", "//me:hush@"));
+  await expect(prepareModel(QWEN)).rejects.toThrow(/^HF_ENDPOINT must be [^@]*$/);
+  vi.stubEnv("HF_ENDPOINT", hub.url);
+  vi.stubGlobal("fetch", () => Promise.reject(new Error("patched")));
+  expect((await prepareModel(QWEN)).name).toBe(QWEN);
 });
 
 test("a refused name is reported with the hub's reason", async () => {

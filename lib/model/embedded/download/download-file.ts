@@ -3,10 +3,9 @@ import { createReadStream } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hashOf } from "@/lib/hash";
-import { messageOf, UserError } from "@/lib/result";
+import { networkCause } from "@/lib/hub";
+import { UserError } from "@/lib/result";
 import { askHub, type HubFile } from "./hub";
-
-const STALL_MS = 60_000;
 
 type Download = {
   repo: string;
@@ -43,15 +42,15 @@ export async function downloadFile(download: Download): Promise<void> {
 
 async function fetchRest(download: Download, part: string, had: number): Promise<void> {
   const { repo, file, signal, onProgress } = download;
-  const stalled = new AbortController();
-  const watchdog = setTimeout(() => stalled.abort(new Error("no data for a minute")), STALL_MS);
+  const finished = new AbortController();
   const output = await open(part, "a");
   const interrupted = (cause: string): Error =>
     new Interrupted(`The download of ${file.path} broke off (${cause}). Try again to resume it.`);
   try {
     const response = await askHub(
+      repo,
       `${repo}/resolve/main/${encodeURIComponent(file.path)}`,
-      AbortSignal.any([signal, stalled.signal]),
+      AbortSignal.any([signal, finished.signal]),
       { "accept-encoding": "identity", ...(had > 0 && { range: `bytes=${had}-` }) },
     );
     // A mirror may ignore the range and start over.
@@ -60,17 +59,16 @@ async function fetchRest(download: Download, part: string, had: number): Promise
     const reader = response.body?.getReader();
     while (done < file.size) {
       const chunk = await reader?.read().catch((error: unknown) => {
-        throw interrupted(messageOf(error));
+        throw interrupted(networkCause(error));
       });
       if (!chunk?.value) throw interrupted("the hub sent too little");
       await output.appendFile(chunk.value);
       done += chunk.value.length;
-      watchdog.refresh();
       onProgress(Math.min(done, file.size));
     }
   } finally {
-    clearTimeout(watchdog);
-    stalled.abort();
+    // Closes the connection, whatever is left unread.
+    finished.abort();
     await output.close();
   }
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { messageOf, UserError } from "@/lib/result";
+import { hubEndpoint, requestHub } from "@/lib/hub";
+import { UserError } from "@/lib/result";
 
 /** The hub answered and said no. Unlike a network fault, this moves "auto" to the next model. */
 export class HubRefusal extends Error {
@@ -25,28 +26,14 @@ const listingSchema = z.array(
 
 export type HubFile = z.infer<typeof listingSchema>[number];
 
-/** `fetch` drops the token when a redirect leaves the hub, as those to its file servers do. */
 export async function askHub(
+  repo: string,
   path: string,
   signal: AbortSignal,
-  headers: Record<string, string> = {},
+  headers?: Record<string, string>,
 ): Promise<Response> {
-  const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-  const token = process.env.HF_TOKEN?.trim();
-  // fetch would quote a malformed header in its error.
-  if (token && !/^[!-~]+$/.test(token)) throw new UserError("HF_TOKEN is not a valid token.");
-  let response: Response;
-  try {
-    response = await fetch(`${endpoint}/${path}`, {
-      signal,
-      headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,
-    });
-  } catch (error) {
-    const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-    throw new UserError(
-      `Could not reach ${endpoint} to download the model (${cause?.code ?? messageOf(cause ?? error)}). Check the connection and try again, or use a local model.`,
-    );
-  }
+  const endpoint = hubEndpoint();
+  const response = await requestHub(`${endpoint}/${path}`, { subject: repo, signal, headers });
   if (response.ok) return response;
   await response.body?.cancel();
   const refusal = REFUSALS[response.status];
@@ -56,8 +43,7 @@ export async function askHub(
 
 /** The files at the top of a repository. Their names are safe to use as file names. */
 export async function listHubFiles(repo: string, signal: AbortSignal): Promise<HubFile[]> {
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(60_000)]);
-  const response = await askHub(`api/models/${repo}/tree/main`, limited);
+  const response = await askHub(repo, `api/models/${repo}/tree/main`, signal);
   const listing = listingSchema.safeParse(await response.json().catch(() => null));
   if (!listing.success) {
     throw new UserError(`The hub's file list for ${repo} is unreadable. Check HF_ENDPOINT.`);
