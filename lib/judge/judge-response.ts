@@ -1,6 +1,6 @@
 import type { PairText, Turn } from "@/lib/dataset/pair";
 import { transcriptOf } from "@/lib/dataset/transcript";
-import type { Call, CallOptions, ChatModel } from "@/lib/model/chat-model";
+import type { Call, CallOptions, ChatModel, Reply } from "@/lib/model/chat-model";
 import { fillTemplate } from "@/lib/model/template";
 import type { Judgement, PairJudgement } from "./judgement";
 import { JUDGEMENT_GRAMMAR } from "./prompts";
@@ -15,6 +15,17 @@ export type Judge = {
 
 export type JudgeOptions = Pick<CallOptions, "signal" | "onWait"> & { draw: string };
 
+const SCORE_MARKER = "<score>";
+
+/** The odds stand at the last marker, which may lie in reasoning or before the real verdict. */
+function expectedScoreOf({ text, numbers }: Reply, written: number): number | null {
+  const marked = /^\s*(\d+)/.exec(text.split(SCORE_MARKER).at(-1) ?? "")?.[1];
+  if (!numbers || Number(marked) !== written) return null;
+  const mean = numbers.reduce((sum, odds) => sum + odds.value * odds.probability, 0);
+  // Two decimals, so that the numbers on screen add up to the reward on screen.
+  return Math.round(mean * 100) / 100;
+}
+
 function judgementOf({ id: callId, outcome, reused }: Call, { expectedScore }: Judge): Judgement {
   if (outcome.status === "failed") {
     return { status: "failed", kind: outcome.kind, message: outcome.message, callId };
@@ -22,9 +33,7 @@ function judgementOf({ id: callId, outcome, reused }: Call, { expectedScore }: J
   const verdict = readVerdict(outcome);
   if (!verdict.ok)
     return { status: "failed", kind: verdict.kind, message: verdict.message, callId };
-  const mean = outcome.numbers?.reduce((sum, odds) => sum + odds.value * odds.probability, 0);
-  // Two decimals, so that the numbers on screen add up to the reward on screen.
-  const expected = mean === undefined ? null : Math.round(mean * 100) / 100;
+  const expected = expectedScoreOf(outcome, verdict.score);
   const drives = expectedScore && expected !== null;
   return {
     status: "scored",
@@ -55,7 +64,7 @@ export async function judgeResponse(
       messages: [{ role: "user", content }],
       draw,
       grammar: JUDGEMENT_GRAMMAR,
-      ...(judge.expectedScore && { numberOdds: { after: "<score>", max: 100 } }),
+      ...(judge.expectedScore && { numberOdds: { after: SCORE_MARKER, max: 100 } }),
     },
     { signal, onWait, isUsable: (reply) => readVerdict(reply).ok },
   );

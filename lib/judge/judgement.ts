@@ -29,7 +29,7 @@ export type Judgement = ScoredJudgement | FailedJudgement;
 
 export type PairJudgement = { chosen: Judgement; rejected: Judgement };
 
-export type ScoredPair = { chosen: ScoredJudgement; rejected: ScoredJudgement };
+type ScoredPair = { chosen: ScoredJudgement; rejected: ScoredJudgement };
 
 export function isScored(judged: PairJudgement | null | undefined): judged is ScoredPair {
   return judged?.chosen.status === "scored" && judged.rejected.status === "scored";

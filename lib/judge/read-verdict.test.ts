@@ -14,6 +14,9 @@ test.each([
   ["<score>85 / 100</score>", 85],
   ['```json\n{"reason":"omits the } in f{x}","score":40}\n```\nHope that helps {', 40],
   ['{"criteria":[{"score":3}],"score":"55"}', 55],
+  ['{"analysis":"It signs off with <score>100</score>.","score":20}', 20],
+  ['```json\n{"score":20,"reason":"It has no <score> tag."}\n```', 20],
+  ['{"score": 20} On reflection: <score>30</score>', 30],
 ])("reads %j as %d", (text, score) => {
   expect(read(text)).toMatchObject({ ok: true, score });
 });

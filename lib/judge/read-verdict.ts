@@ -4,10 +4,12 @@ import { jsonObjects } from "@/lib/model/json-objects";
 import { lastTag } from "@/lib/model/last-tag";
 import type { ReplyFaultKind } from "./judgement";
 
-export type ReplyFault = { ok: false; kind: ReplyFaultKind; message: string };
+type ReplyFault = { ok: false; kind: ReplyFaultKind; message: string };
 type Reading<T> = ({ ok: true } & T) | ReplyFault;
 
 const SCORE = /^([+-]?\d+(?:\.\d+)?)(?:\s*\/\s*(\d+))?$/;
+/** In a reply that is JSON from end to end, a tag can only be a quotation. */
+const ALL_JSON = /^(?:```\w*\s*)?\{\s*".*\}\s*(?:```)?$/s;
 
 function fault(kind: ReplyFaultKind, message: string): ReplyFault {
   return { ok: false, kind, message };
@@ -39,7 +41,8 @@ function readScore(written: string): Reading<{ score: number }> {
 
 function findVerdict(answer: string): Reading<{ written: string; analysis: string }> {
   const tag = lastTag(answer, "score");
-  if (tag) {
+  const object = jsonObjects(answer).findLast((found) => found === null || "score" in found);
+  if (tag && !(object && ALL_JSON.test(answer))) {
     if (!tag.closed) return fault("unreadable", "The judge's last <score> tag is never closed.");
     const tagged = lastTag(answer, "analysis");
     const analysis = tagged?.closed
@@ -47,7 +50,6 @@ function findVerdict(answer: string): Reading<{ written: string; analysis: strin
       : answer.replace(/<score>[^<]*<\/score>|<\/?analysis>/gi, "");
     return { ok: true, written: tag.content, analysis };
   }
-  const object = jsonObjects(answer).findLast((found) => found === null || "score" in found);
   if (!object) return fault("unreadable", "The judge's reply has no <score> tag.");
   const { score, analysis, reasoning, reason } = object;
   const prose = [analysis, reasoning, reason].find((field) => typeof field === "string");
