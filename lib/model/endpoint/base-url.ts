@@ -12,6 +12,6 @@ export function readBaseUrl(text: string): Result<string> {
       error: "The base URL cannot hold a login or a query. Give the key as the API key.",
     };
   }
-  const path = url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+  const path = url.pathname.replace(/(\/chat\/completions|\/)+$/, "");
   return { ok: true, value: url.origin + path };
 }

@@ -12,8 +12,11 @@ export function hideKeyInReply(text: string, apiKey: string | null): string {
 export function hideKey(text: string, apiKey: string | null): string {
   if (!apiKey) return text;
   const inJson = JSON.stringify(apiKey).slice(1, -1);
-  const inUrl = new URLSearchParams({ k: apiKey }).toString().slice(2);
-  const spellings = [apiKey, inJson, inJson.replaceAll("/", "\\/"), inUrl]
+  const inForm = new URLSearchParams({ k: apiKey }).toString().slice(2);
+  const inUrl = encodeURIComponent(apiKey);
+  const spellings = [apiKey, inJson, inJson.replaceAll("/", "\\/"), inForm, inUrl]
+    // Longest first, since one spelling can be the beginning of another.
+    .sort((a, b) => b.length - a.length)
     .map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
     .join("|");
   const echo = apiKey.length < SHORTEST_REAL_KEY ? `(?<!\\w)(?:${spellings})(?!\\w)` : spellings;
