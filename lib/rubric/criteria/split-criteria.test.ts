@@ -63,6 +63,8 @@ it.each([
     ["Prefers a < b", "Avoids <b>bold</b> and <br>"],
   ],
   ["- Lectures (weight: -7.5)", ["Penalise: Lectures"]],
+  ["- Doses for weight 20 kg\n- Is kind, weight 2", ["Doses for weight 20 kg", "Is kind,"]],
+  ["- Uses .NET (30%) .", ["Uses .NET."]],
   [" \n", []],
 ])("reads %j", (rubric, expected) => {
   expect(textsOf(rubric)).toEqual(expected);
@@ -109,6 +111,31 @@ it("gives spans in order for any text, and keeps any JSON valid", () => {
         expect(JSON.parse(withoutCriterion(rubric, one)).criteria).toHaveLength(
           criteria.length - 1,
         );
+      }
+    }),
+  );
+});
+
+it("gives back any criteria and their weights, in every form", () => {
+  const words = fc.array(fc.constantFrom("risk", "2.5 mg", "a < b", "20% off", "it's", "{x}", "é"));
+  const criterion = fc.record({
+    text: words.map((all) => ["Names", ...all, "well"].join(" ")),
+    weight: fc.integer({ min: 1, max: 99 }),
+  });
+  const lines = (write) => (all) => all.map(write).join("\n");
+  const forms = [
+    lines(({ text, weight }) => `- ${text} (${weight}%)`),
+    lines(({ text, weight }, at) => `${at + 1}. **${text}** [weight: ${weight}]`),
+    lines(({ text, weight }) => `<criterion weight="${weight}">${text}</criterion>`),
+    (all) =>
+      `| What | Share |\n|-|-|\n${lines(({ text, weight }) => `| ${text} | ${weight}% |`)(all)}`,
+    (criteria) => JSON.stringify({ criteria }, null, 2),
+  ];
+  fc.assert(
+    fc.property(fc.array(criterion, { minLength: 1 }), (criteria) => {
+      for (const form of forms) {
+        const read = splitCriteria(form(criteria));
+        expect(read.map(({ text, weight }) => ({ text, weight: weight?.value }))).toEqual(criteria);
       }
     }),
   );

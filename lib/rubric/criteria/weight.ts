@@ -2,12 +2,14 @@
 export type Weight = { value: number; isShare: boolean };
 
 const NUMBER = String.raw`([-−+]?\d{1,4}(?:\.\d{1,4})?)`;
-const UNIT = String.raw`(%|points?\b|pts?\b|分)`;
+const UNIT_WORD = String.raw`points?\b|pts?\b`;
+const UNIT = `(%|${UNIT_WORD}|分)`;
 const UP_TO = String.raw`(?:(?:up to|max\.?|worth|0 ?(?:-|–|to)) ?)?`;
+const NOT_A_MEASURE = String.raw`(?!\d+(?:\.\d+)? ?(?!${UNIT_WORD})[a-z])`;
 
-// Only where it is set apart: "gives a 20% discount" and "makes 3 points" name no weight.
+// Only where it is set apart: "a 20% discount", "makes 3 points" and "weight 20 kg" name no weight.
 const WEIGHTS = [
-  String.raw`[([]?\bweight"?(?:[:=>] ?"?| )${NUMBER} ?${UNIT}?[)\]]?`,
+  String.raw`[([]?\bweight"?(?:[:=>] ?"?| ${NOT_A_MEASURE})${NUMBER} ?${UNIT}?[)\]]?`,
   String.raw`\b(?:max_)?points"?[:=>] ?"?${NUMBER}()`,
   String.raw`[([（]${UP_TO}${NUMBER} ?${UNIT}[)\]）]`,
   String.raw`(?:^|[:|–—] | - )${UP_TO}${NUMBER} ?${UNIT}(?=\.?$|:| ?\|)`,
@@ -26,7 +28,7 @@ export function withoutWeight(text: string, weight: Weight | null): string {
   if (!weight) return text;
   const pattern = WEIGHTS.find((one) => one.test(text));
   const bare = (pattern ? text.replace(pattern, "") : text)
-    .replace(/(?<! ) +(?=[ :.\r\n])/g, "")
+    .replace(/(?<! ) +(?=[ :\r\n]|\.(?!\w))/g, "")
     .replace(/^:/, "")
     .trim();
   return weight.value < 0 ? `Penalise: ${bare}` : bare;
