@@ -1,4 +1,6 @@
+import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { datasetFixture, jsonLines, readContent, readPath } from "@/tests/support/read-file-pairs";
 import { exportedLines } from "./export-pairs";
@@ -100,6 +102,33 @@ test("Alpaca's system, history and input join the conversation", async () => {
   };
   expect((await readContent(jsonLines(row))).texts).toEqual([
     ["Be brief.", "Hi", "Hello", "Add\n\n1 2", "3", "12"],
+  ]);
+});
+
+test.each([
+  [[{ role: "system", content: "Be brief." }], ["Be brief."]],
+  [
+    [user("Hi"), assistant("Hello")],
+    ["Hi", "Hello"],
+  ],
+  [[Q, assistant("A third reply")], []],
+])("sides that go on from the prompt %j keep what came before", async (prompt, before) => {
+  const { texts } = await readContent(jsonLines({ prompt, chosen: [Q, GOOD], rejected: [Q, BAD] }));
+  expect(texts).toEqual([[...before, "Sky?", "Blue", "Green"]]);
+});
+
+test("a part of the conversation that cannot be read is left out with a note", async () => {
+  const row = { question: "Sky?", chosen: "Blue", rejected: "Green" };
+  const { notes } = await readContent(
+    jsonLines(
+      { ...row, history: [], context: "", system: null },
+      { ...row, history: "User: Hi", context: ["A passage."], system: { text: "Be brief." } },
+    ),
+  );
+  expect(notes).toEqual([
+    "At line 2, system is not text and was left out.",
+    "At line 2, input is not text and was left out.",
+    "At line 2, history is not a list and was left out.",
   ]);
 });
 
@@ -251,4 +280,26 @@ test("an export reads back as the same pairs, and its CSV has no live formula", 
   }
   const formula = { messages: [Q], chosen: "=1+1", rejected: "@x", details: {} };
   expect([...exportedLines([formula], "csv")].join("")).toContain(",'=1+1,'@x,");
+});
+
+test("any pairs come back from JSON Lines, and no cell of their CSV starts a formula", async () => {
+  const text = fc
+    .string({ unit: fc.constantFrom(...'=+-@\t\r\n ",a') })
+    .map((start) => `${start}1`);
+  const pair = fc.record({
+    messages: text.map((content) => [user(content)]),
+    chosen: text,
+    rejected: text,
+    details: fc.record({ reference: text, difficulty: fc.nat(100).map((points) => points / 100) }),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(pair, { minLength: 1 }), async (pairs) => {
+      const exported = (format) => [...exportedLines(pairs, format)].join("");
+      expect((await readContent(exported("jsonl"))).pairs).toEqual(pairs);
+      const rows = parse(exported("csv"), { bom: true, record_delimiter: ["\n", "\r"] });
+      expect(rows).toHaveLength(pairs.length + 1);
+      expect(rows.flat().filter((cell) => /^[=+\-@\t\r]/.test(cell))).toEqual([]);
+    }),
+    { numRuns: 30 },
+  );
 });

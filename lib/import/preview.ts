@@ -1,6 +1,6 @@
 import type { DatasetSource } from "@/lib/dataset/dataset";
+import { jsonText, scalarText } from "@/lib/dataset/layouts/cells";
 import type { Choices } from "@/lib/dataset/layouts/fields";
-import { jsonText, scalarText } from "@/lib/dataset/layouts/turns";
 import { openPairReader } from "@/lib/dataset/pair-reader";
 import type { PairSource } from "@/lib/dataset/pair-source";
 import type { Watch } from "@/lib/dataset/progress";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
-import { jsonText } from "@/lib/dataset/layouts/turns";
+import { jsonText } from "@/lib/dataset/layouts/cells";
 import type { Row } from "@/lib/dataset/records/record";
 import { UserError } from "@/lib/result";
 import type { Store } from "./database";

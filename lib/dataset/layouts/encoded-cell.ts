@@ -19,7 +19,7 @@ function jsonToken(token: string): string {
 /** NumPy prints its arrays with no commas between the items. */
 function withCommas(json: string): string {
   return json.replace(
-    /("[^"\\]*(?:\\.[^"\\]*)*"|\})(\s+(?=["{]))?/g,
+    /("[^"\\]*(?:\\.[^"\\]*)*"|[}\]])(\s+(?=["{[]))?/g,
     (_, item, gap) => item + (gap ? "," : ""),
   );
 }

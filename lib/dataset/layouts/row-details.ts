@@ -1,16 +1,11 @@
 import type { PairDetails, PairScores } from "../pair";
 import { isRow } from "../records/record";
+import { isBlank, jsonText, numberOf, scalarText } from "./cells";
 import { decodeCell } from "./encoded-cell";
 import type { Field } from "./fields";
-import { jsonText, scalarText } from "./turns";
 
 /** The name of a baseline whose scores come from two mapped columns. */
 const MAPPED_BASELINE = "baseline";
-
-export function numberOf(cell: unknown): number | undefined {
-  const text = scalarText(cell)?.normalize("NFKC").trim().replace(",", ".") ?? "";
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
-}
 
 function within(low: number, high: number): (cell: unknown) => number | undefined {
   return (cell) => {
@@ -42,12 +37,6 @@ function rubricText(cell: unknown): string | undefined {
   });
   return lines.join("\n") || undefined;
 }
-
-const isBlank = (cell: unknown): boolean =>
-  cell === null ||
-  cell === undefined ||
-  Number.isNaN(cell) ||
-  (typeof cell === "string" && !cell.trim());
 
 /** A bad optional value is left out and noted. It never costs the row, nor becomes a number. */
 export function rowDetails(

@@ -2,6 +2,7 @@ import type { PairContent } from "../pair";
 import type { ReadingPlan } from "../reading-plan";
 import type { Row } from "../records/record";
 import { BrokenRow } from "./broken-row";
+import { isBlank, scalarText } from "./cells";
 import { decodeCell } from "./encoded-cell";
 import type { Field } from "./fields";
 import { rowDetails } from "./row-details";
@@ -21,6 +22,17 @@ function sidesOf(winner: unknown, { mapping, labels }: ReadingPlan): [Field, Fie
   }
   if (verdict === "tie") return undefined;
   return verdict === "a" ? ["response_a", "response_b"] : ["response_b", "response_a"];
+}
+
+/** A part of the conversation in a form that cannot join it. The pair loads without it. */
+function noteUnreadParts(cell: (field: Field) => unknown, note: (text: string) => void): void {
+  for (const field of ["system", "input"] as const) {
+    if (!isBlank(cell(field)) && scalarText(cell(field)) === undefined) {
+      note(`${field} is not text and was left out`);
+    }
+  }
+  const history = cell("history");
+  if (!isBlank(history) && !Array.isArray(history)) note("history is not a list and was left out");
 }
 
 /** `index` counts the split's rows from 0. */
@@ -57,6 +69,7 @@ export function rowPairs(
   }
   if (texts.some((text) => !text.chosen.trim() || !text.rejected.trim()))
     note("a response is empty");
+  noteUnreadParts(cell, note);
   const isList = Array.isArray(chosen) && typeof chosen[0] === "string";
   const details = rowDetails(cell, note);
   if (isList || texts.length > 1) details.sourceRow = index;

@@ -1,10 +1,11 @@
 import type { PairText, Turn } from "../pair";
 import { LIMITS } from "../records/limits";
 import { BrokenRow } from "./broken-row";
-import { messageTurns, sameTurns, scalarText, transcriptTurns } from "./turns";
+import { scalarText } from "./cells";
+import { messageTurns, sameTurns, transcriptTurns } from "./turns";
 
 /** A row's cells by meaning. `implicit`: there is no prompt column, and both sides begin with it. */
-export type TextCells = {
+type TextCells = {
   implicit: boolean;
   prompt: unknown;
   system: unknown;
@@ -66,6 +67,14 @@ export function sharedStart(a: string, b: string): string {
   return a.slice(0, length);
 }
 
+/** Whether the sides' own turns go on from the prompt, rather than tell it again. */
+function continues(prompt: Turn[], context: Turn[]): boolean {
+  const role = context[0]?.role;
+  if (role !== "user") return role === "assistant" || role === "tool";
+  const isRepeated = (turn: Turn): boolean => prompt.some((each) => sameTurns([each], [turn]));
+  return prompt.at(-1)?.role !== "user" && !context.some(isRepeated);
+}
+
 /** The sides may repeat the prompt, continue it, or leave it to its own column. */
 function conversationOf(prompt: Turn[], context: Turn[], responses: string[]): Turn[] {
   const last = prompt.at(-1);
@@ -73,7 +82,7 @@ function conversationOf(prompt: Turn[], context: Turn[], responses: string[]): T
   const asked =
     last?.role === "assistant" && responses.includes(last.content) ? prompt.slice(0, -1) : prompt;
   if (context.length === 0 || sameTurns(asked.slice(-context.length), context)) return asked;
-  return ["assistant", "tool"].includes(context[0]?.role ?? "") ? [...asked, ...context] : context;
+  return continues(asked, context) ? [...asked, ...context] : context;
 }
 
 /** Every chosen response of a row against every rejected one. */

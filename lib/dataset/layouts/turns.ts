@@ -1,6 +1,7 @@
 import type { Turn } from "../pair";
 import { isRow, type Row } from "../records/record";
 import { BrokenRow } from "./broken-row";
+import { jsonText, scalarText } from "./cells";
 import { nameKey } from "./fields";
 
 const ROLES = new Map(
@@ -15,19 +16,6 @@ const ROLES = new Map(
     function: "tool",
   }),
 );
-
-/** A cell as text. Undefined for a missing value or a structure. */
-export function scalarText(value: unknown): string | undefined {
-  if (typeof value === "string") return value;
-  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "");
-  if (typeof value === "number") return Number.isFinite(value) ? String(value) : undefined;
-  return typeof value === "boolean" || typeof value === "bigint" ? String(value) : undefined;
-}
-
-/** Parquet's 64-bit integers arrive as `BigInt`, which `JSON.stringify` refuses. */
-export function jsonText(value: unknown): string {
-  return JSON.stringify(value, (_, inner) => (typeof inner === "bigint" ? Number(inner) : inner));
-}
 
 function contentText(content: unknown): string {
   if (Array.isArray(content)) return content.map(contentText).join("\n");

@@ -1,6 +1,5 @@
+import { numberOf, scalarText } from "./cells";
 import { type Mapping, nameKey, type Verdict } from "./fields";
-import { numberOf } from "./row-details";
-import { scalarText } from "./turns";
 
 /** A value of the winner column. Rows whose value has no verdict are skipped, and named. */
 export type Label = { value: string; rows: number; verdict?: Verdict };

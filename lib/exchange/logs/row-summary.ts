@@ -1,4 +1,4 @@
-import { jsonText } from "@/lib/dataset/layouts/turns";
+import { jsonText } from "@/lib/dataset/layouts/cells";
 import { isRow, type Row } from "@/lib/dataset/records/record";
 import { rolloutOf } from "@/lib/exchange/results/rollout";
 import { isOwnEnvironment } from "@/lib/exchange/results/rollout-episode";

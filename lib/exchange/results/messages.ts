@@ -1,4 +1,4 @@
-import { jsonText } from "@/lib/dataset/layouts/turns";
+import { jsonText } from "@/lib/dataset/layouts/cells";
 import type { Turn } from "@/lib/dataset/pair";
 import { parseLenientJson } from "@/lib/dataset/records/lenient-json";
 import { isRow } from "@/lib/dataset/records/record";

@@ -1,4 +1,4 @@
-import { jsonText } from "@/lib/dataset/layouts/turns";
+import { jsonText } from "@/lib/dataset/layouts/cells";
 import { isRow, type Row } from "@/lib/dataset/records/record";
 import { isBookkeeping } from "@/lib/exchange/logs/log-columns";
 import { type Message, messagesOf } from "./messages";
