@@ -1,0 +1,35 @@
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { endpointChoice, presetChoice } from "@/lib/settings/model-choice";
+import { appStore } from "@/lib/store/app-store";
+import { savedSettings } from "@/lib/store/settings";
+import { startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
+import { temporaryFolder } from "@/tests/support/temporary-store";
+import { saveSettings, testConnection } from "./actions";
+
+beforeEach(() => void vi.stubEnv("RUBRIC_PLAYGROUND_HOME", temporaryFolder()));
+afterEach(() => {
+  appStore().close();
+  vi.unstubAllEnvs();
+});
+
+test("the browser may choose a server path only if the server was started with it", async () => {
+  const choice = { ...presetChoice("embedded", "judge"), model: temporaryFolder() };
+  const refusal = { ok: false, error: expect.stringContaining("offers only these") };
+  expect(await saveSettings({ judge: choice })).toEqual(refusal);
+  expect(await saveSettings({ writer: choice })).toEqual(refusal);
+  expect(await (await testConnection({ role: "judge", choice })).later).toEqual(refusal);
+  vi.stubEnv("RUBRIC_PLAYGROUND_MODEL_PATHS", choice.model);
+  expect((await saveSettings({ judge: choice })).ok).toBe(true);
+});
+
+test("the browser gets a variable's key sent neither by naming it nor by its preset", async () => {
+  const endpoint = await startScriptedEndpoint(() => "ready");
+  onTestFinished(endpoint.close);
+  vi.stubEnv("PRIME_API_KEY", "server-secret");
+  const choice = { ...endpointChoice(endpoint.baseUrl, "m", "judge"), preset: "prime" };
+  const naming = { ...choice, keyVariable: "PRIME_API_KEY" };
+  expect((await (await testConnection({ role: "judge", choice: naming })).later).ok).toBe(true);
+  expect(endpoint.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+  await saveSettings({ judge: naming });
+  expect(savedSettings(appStore()).judge).toEqual(choice);
+});
