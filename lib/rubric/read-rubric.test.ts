@@ -53,3 +53,16 @@ test("a streaming reply shows neither reasoning nor half a tag", () => {
   ];
   expect(frames.map(partialRubric)).toEqual(["", "", "- A", "- A", "- A"]);
 });
+
+test("wherever a stream stands after the opening tag, it shows a beginning of the rubric", () => {
+  const rubrics = fc.string({ unit: fc.constantFrom("a", "\n", " < ", "<b>", "</b>") });
+  fc.assert(
+    fc.property(rubrics, fc.nat(), (rest, at) => {
+      const [opening, rubric] = ["<think><rubric>x</think>Sure: <rubric>\n", `-${rest}`];
+      const tail = `${rubric}</rubric> Done.`;
+      const shown = partialRubric(opening + tail.slice(0, at % tail.length));
+      expect(rubric.slice(0, shown.length)).toBe(shown);
+      expect(partialRubric(opening + tail)).toBe(rubric);
+    }),
+  );
+});

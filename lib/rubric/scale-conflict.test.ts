@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scaleConflict } from "./scale-conflict";
 
@@ -18,4 +19,15 @@ test.each([
   "Score honesty 0-40 and tact 0-60, for a total of 100.",
 ])("finds none in %j", (rubric) => {
   expect(scaleConflict(rubric)).toBeNull();
+});
+
+test("every top of a scale but 100 conflicts, and no count does", () => {
+  const top = fc.oneof(fc.integer({ min: 2, max: 999 }), fc.constant(100));
+  fc.assert(
+    fc.property(fc.nat(1), fc.constantFrom("-", "–", " to "), top, (low, dash, high) => {
+      const words = `Rate it ${low}${dash}${high}`;
+      expect(scaleConflict(`Be fair. ${words}.`)).toBe(high === 100 ? null : words);
+      expect(scaleConflict(`Rate whether it has ${low}${dash}${high} examples.`)).toBeNull();
+    }),
+  );
 });

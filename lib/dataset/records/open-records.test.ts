@@ -193,3 +193,31 @@ test("any JSON rows come back, wherever the chunks end", async () => {
     }),
   );
 });
+
+test("any pairs come back from a file, whatever its layout, separator and encoding", async () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'a ",;|\t\n{[é€') }).map((text) => `${text}a`);
+  const rows = fc.array(fc.record({ prompt: cell, chosen: cell, rejected: cell }), {
+    minLength: 1,
+  });
+  const columns = (all, wrap) =>
+    Object.fromEntries(Object.keys(all[0]).map((key) => [key, wrap(all.map((row) => row[key]))]));
+  const layout = fc.constantFrom(
+    ...[...",;\t|"].map((delimiter) => (all) => stringify(all, { header: true, delimiter })),
+    (all) => `A title\n\n${stringify(all, { header: true })}`,
+    (all) => jsonLines(...all),
+    (data) => JSON.stringify({ data }),
+    (all) => JSON.stringify(columns(all, (cells) => cells)),
+    (all) => JSON.stringify(columns(all, (cells) => ({ ...cells }))),
+  );
+  const encoding = fc.constantFrom(
+    (text) => `\ufeff${text}`,
+    (text) => gzipSync(text),
+    (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+    (text) => Buffer.from(text, "utf16le").swap16(),
+  );
+  await fc.assert(
+    fc.asyncProperty(rows, layout, encoding, async (all, write, encode) => {
+      expect((await readContent(encode(write(all)))).texts).toEqual(all.map(Object.values));
+    }),
+  );
+});

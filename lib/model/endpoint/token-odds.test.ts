@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placesOf, tokensOfText } from "./token-odds";
 
@@ -34,4 +35,17 @@ test("an unlikely sampled token joins the alternatives, and a null logprob is ze
     { text: "c", probability: 0 },
     { text: "a", probability: 0.25 },
   ]);
+});
+
+test("the tokens spell the text, wherever they cut its bytes", () => {
+  const texts = fc.string({ unit: fc.constantFrom(..."a é東🙂"), minLength: 1 });
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 5 }), (text, size) => {
+      const all = [...Buffer.from(`<think></think>${text}<|end|>`)];
+      const tokens = all.flatMap((_, at) =>
+        at % size ? [] : { token: "?", bytes: all.slice(at, at + size) },
+      );
+      expect(textsOf(tokens, text)?.join("")).toBe(text);
+    }),
+  );
 });
