@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { PairContent } from "./pair";
 
-export type Fingerprint = { add(split: string, pair: PairContent): void; digest(): string };
+type Fingerprint = { add(split: string, pair: PairContent): void; digest(): string };
 
 /** Names a dataset by its pairs in order, so that neither a file's path nor its encoding counts. */
 export function startFingerprint(): Fingerprint {

@@ -11,7 +11,7 @@ import { planReading, type ReadingPlan } from "./reading-plan";
 import { type FileRecord, isRow, type RecordFile } from "./records/record";
 
 /** What became of one row. */
-export type ReadRow = {
+type ReadRow = {
   split: string;
   place: string;
   pairs: PairContent[];

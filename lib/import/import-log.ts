@@ -13,7 +13,7 @@ import { insertSeries, ROW_INDEX } from "@/lib/store/curve-series";
 import { changeCurve, freeName, writeCurve } from "@/lib/store/curves";
 import type { Store } from "@/lib/store/database";
 
-export type ImportedLog = { curve: Curve; isNew: boolean };
+type ImportedLog = { curve: Curve; isNew: boolean };
 
 function nameFromFacts({ environment, method, model }: ResultsFacts = {}): string | undefined {
   return environment && [method ?? environment, model].filter(Boolean).join(" · ");

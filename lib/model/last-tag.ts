@@ -1,4 +1,4 @@
-export type Tagged = { closed: true; content: string } | { closed: false };
+type Tagged = { closed: true; content: string } | { closed: false };
 
 /** The last `<name>` in any letter case. When it is unclosed, an earlier one does not stand in. */
 export function lastTag(text: string, name: string): Tagged | null {

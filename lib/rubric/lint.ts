@@ -3,7 +3,7 @@ import { scaleConflict } from "./scale-conflict";
 import type { Span } from "./span";
 import { isTelling, sizeOf, wordsOf } from "./words";
 
-export type LintRule = "scale" | "compound" | "duplicate" | "weights" | "too_long";
+type LintRule = "scale" | "compound" | "duplicate" | "weights" | "too_long";
 
 /** `span` is null for a problem of the whole rubric. */
 export type Lint = { rule: LintRule; message: string; span: Span | null };

@@ -1,6 +1,6 @@
 import type { PairDetails } from "@/lib/dataset/pair";
 
-export type SuggestedRubric = { name: string; rubric: string };
+type SuggestedRubric = { name: string; rubric: string };
 
 /** The `generic_rubric` baseline: what a rubric written for the conversation has to beat. */
 export const GENERIC_RUBRIC = `- The response does what the user asked.

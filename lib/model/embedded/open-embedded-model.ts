@@ -5,7 +5,7 @@ import { prepareModel } from "./prepare-model";
 import { answer } from "./run/answer";
 import { readSampling } from "./run/sampling-options";
 
-export type EmbeddedOptions = {
+type EmbeddedOptions = {
   /** "auto", a hub id, a .gguf file or a safetensors folder. */
   model: string;
   sampling: Sampling;

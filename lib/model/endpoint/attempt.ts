@@ -9,7 +9,7 @@ import { numberOddsOf } from "./number-odds";
 import type { Body } from "./request-body";
 import { placesOf, tokensOfText } from "./token-odds";
 
-export type Connection = { client: OpenAI; apiKey: string | null; timeoutMs: number };
+type Connection = { client: OpenAI; apiKey: string | null; timeoutMs: number };
 export type Attempt = { reply: Reply; fault?: never } | { fault: Fault; partialText: string };
 
 function replyOf(

@@ -1,5 +1,5 @@
 /** The odds of each digit token that may follow `path`. Whatever is left over ends the number. */
-export type NextDigits = (path: string[]) => Promise<Map<string, number>>;
+type NextDigits = (path: string[]) => Promise<Map<string, number>>;
 
 /** A branch that leads to other valid numbers is dropped below this share of all numbers. */
 const NEGLIGIBLE = 1e-4;
