@@ -1,8 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
+import { messageOf } from "@/lib/result";
 import { explainStoreFault } from "./faults";
 import { migrate } from "./migrations";
+
+const BUSY_MS = 30_000;
 
 export type SqlValue = string | number | null;
 
@@ -20,6 +23,21 @@ export interface Store {
 
 export function storeFile(folder: string): string {
   return join(folder, "store.sqlite");
+}
+
+/** WAL lets the server and the command line share the file, and survives a killed process. */
+function enterWalMode(database: Database.Database): void {
+  const deadline = Date.now() + BUSY_MS;
+  for (;;) {
+    try {
+      database.exec("PRAGMA journal_mode = WAL");
+      return;
+    } catch (error) {
+      // SQLite ignores `busy_timeout` here, when processes start together on a new store.
+      if (!messageOf(error).includes("database is locked") || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
 }
 
 export function openStore(folder: string): Store {
@@ -73,10 +91,12 @@ export function openStore(folder: string): Store {
     close: () => void database.close(),
   };
 
-  // WAL lets the server and the command line share the file, and survives a killed process.
+  store.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+  explained(() => enterWalMode(database));
   // Each checkpoint waits for the disk, so they are fewer than by default.
-  store.exec(`PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000;`);
+  store.exec(
+    "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000",
+  );
   migrate(store, file);
   return store;
 }
