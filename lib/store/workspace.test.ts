@@ -1,17 +1,21 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runStage } from "@/tests/support/run-stage";
 import { temporaryFolder, temporaryStore } from "@/tests/support/temporary-store";
-import { openStore } from "./database";
+import { openStore, storeFile } from "./database";
 import { addOwnPair } from "./datasets";
-import { listConversations } from "./pairs";
+import { getPair, listConversations } from "./pairs";
 import { requireRunState } from "./runs";
 import { exportWorkspace, importWorkspace } from "./workspace";
 
+const ask = (store, content) =>
+  addOwnPair(store, { messages: [{ role: "user", content }], chosen: "Yes", rejected: "No" });
+
 function exported(content, prepare = () => {}) {
   const store = temporaryStore();
-  addOwnPair(store, { messages: [{ role: "user", content }], chosen: "Yes", rejected: "No" });
+  ask(store, content);
   prepare(store);
   const file = join(temporaryFolder(), "workspace.sqlite");
   exportWorkspace(store, file);
@@ -29,6 +33,37 @@ test("a workspace opens elsewhere, search index and all", () => {
   expect(importWorkspace(exported("Green tea?"), folder, { replace: false })).toBeNull();
   expect(readdirSync(folder)).toEqual(["store.sqlite"]);
   expect(titlesIn(folder, "tea")).toEqual(["Green tea?"]);
+});
+
+test("any text comes through a workspace unchanged", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."a\0'\"\\\n😀", "\ud83d") });
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 5 }), (texts) => {
+      const pairs = [];
+      const file = exported("", (store) => pairs.push(...texts.map((each) => ask(store, each))));
+      const folder = temporaryFolder();
+      importWorkspace(file, folder, { replace: false });
+      const store = openStore(folder);
+      expect(pairs.map(({ id }) => getPair(store, id).messages[0].content)).toEqual(texts);
+    }),
+    { numRuns: 3 },
+  );
+});
+
+test("a store given in place of a workspace brings what is still in its write-ahead log", () => {
+  const [theirs, ours] = [temporaryFolder(), join(temporaryFolder(), "Ann's")];
+  importWorkspace(exported("Old"), theirs, { replace: false });
+  ask(openStore(theirs), "New");
+  importWorkspace(storeFile(theirs), ours, { replace: false });
+  expect(titlesIn(ours)).toEqual(["Old", "New"]);
+});
+
+test("the write-ahead log of a deleted store is not applied to the imported one", () => {
+  const [deleted, folder] = [temporaryFolder(), temporaryFolder()];
+  ask(openStore(deleted), "Deleted");
+  copyFileSync(`${storeFile(deleted)}-wal`, `${storeFile(folder)}-wal`);
+  importWorkspace(exported("Imported"), folder, { replace: false });
+  expect(titlesIn(folder)).toEqual(["Imported"]);
 });
 
 test("an existing store is replaced only when asked, is kept, and never while in use", () => {
@@ -54,6 +89,7 @@ test("another file, half a workspace or a newer one leaves nothing behind", () =
   const newer = exported("Newer", (store) => store.exec("PRAGMA user_version = 99"));
   const refusals = [
     [import.meta.filename, "is no workspace"],
+    [import.meta.dirname, "There is no file"],
     [cut, "damaged"],
     [newer, `${newer} has format 99`],
   ];

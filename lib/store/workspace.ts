@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   renameSync,
   rmSync,
+  statSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import Database from "libsql";
@@ -45,12 +46,21 @@ function complaintAbout(file: string, sql: string): string | null {
   }
 }
 
+/** A store that is or was in use has its latest changes in a second file, which SQLite must read. */
+function copyWhole(file: string, copy: string): string | null {
+  if (existsSync(`${file}-wal`)) {
+    return complaintAbout(file, `VACUUM INTO '${copy.replaceAll("'", "''")}'`);
+  }
+  copyFileSync(file, copy);
+  chmodSync(copy, 0o600);
+  return null;
+}
+
 /** Brings a copy of the workspace up to this version, and writes it out whole as `ready`. */
 function prepare(file: string, scratch: string, ready: string): void {
   const copy = storeFile(scratch);
-  copyFileSync(file, copy);
-  chmodSync(copy, 0o600);
-  if (complaintAbout(copy, "SELECT key FROM calls LIMIT 0; SELECT bench FROM benches LIMIT 0")) {
+  const probe = "SELECT key FROM calls LIMIT 0; SELECT bench FROM benches LIMIT 0";
+  if (copyWhole(file, copy) ?? complaintAbout(copy, probe)) {
     throw new UserError(`${file} is no workspace of Rubric Playground's, or it is damaged.`);
   }
   try {
@@ -73,7 +83,9 @@ export function importWorkspace(
   { replace }: { replace: boolean },
 ): string | null {
   const target = storeFile(folder);
-  if (!existsSync(file)) throw new UserError(`There is no file ${file}.`);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new UserError(`There is no file ${file}.`);
+  }
   const occupied = existsSync(target);
   if (occupied && !replace) {
     throw new UserError(
@@ -89,7 +101,10 @@ export function importWorkspace(
     }
     const kept = occupied ? join(folder, `store-before-${Date.now()}.sqlite`) : null;
     for (const suffix of ["", "-wal", "-shm"]) {
-      if (kept && existsSync(target + suffix)) renameSync(target + suffix, kept + suffix);
+      if (!existsSync(target + suffix)) continue;
+      if (kept) renameSync(target + suffix, kept + suffix);
+      // A deleted store's log would be played over the new one.
+      else rmSync(target + suffix);
     }
     renameSync(ready, target);
     return kept;
