@@ -5,7 +5,8 @@ import { MOST_RUNS } from "./query";
 
 /** Runs compare best on the very same pairs, and failing that on the same split. */
 const LIKENESSES: ((run: RunHeading) => string)[] = [
-  ({ selection, spec }) => JSON.stringify([selection?.key, spec.shard]),
+  // With no `-n`, a hard_only run's key names the pairs that it chose among.
+  ({ selection, spec }) => JSON.stringify([selection?.key, spec.shard, spec.hardOnly]),
   ({ spec }) => JSON.stringify([spec.dataset.id, spec.split, spec.hardOnly]),
 ];
 
@@ -15,7 +16,8 @@ function latestOfEachSetup(runs: RunHeading[]): RunHeading[] {
   for (const run of runs) {
     const { method, options, settings } = run.spec;
     const judge = run.models.judge && [run.models.judge, judgeKeyOf(settings)];
-    const writer = run.models.writer && [run.models.writer, settings.writer, settings.prompts];
+    const { prompts, writerStyle = "default" } = settings;
+    const writer = run.models.writer && [run.models.writer, settings.writer, prompts, writerStyle];
     const setup = hashOf([method, options, judge, writer]);
     if (!latest.has(setup)) latest.set(setup, run);
   }

@@ -19,6 +19,7 @@ const TRAITS: ((run: RunHeading) => string | undefined)[] = [
   ({ models, spec }) =>
     models.writer &&
     (spec.settings.prompts.writer === DEFAULT_PROMPTS.writer ? "default prompt" : "changed prompt"),
+  ({ models, spec }) => models.writer && `${spec.settings.writerStyle ?? "default"} style`,
   ({ origin }) => (origin.kind === "evolution" ? origin.note : undefined),
   ({ origin }) => (origin.kind === "recording" ? "recorded" : "yours"),
 ];

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { resolveSettings } from "@/lib/settings/settings";
 import { saveRollouts } from "@/lib/store/rollouts";
 import { madeRun, marginsOf, saveMadeRun } from "@/tests/support/made-run";
 import { temporaryStore } from "@/tests/support/temporary-store";
@@ -50,6 +51,28 @@ describe("the runs shown by default", () => {
     expect(shown()).toEqual(["length", "no_rubric", "two_phase"]);
     saveMadeRun(store, madeRun("phase1_only", marginsOf("+++")));
     expect(shown()).toEqual(["phase1_only", "two_phase"]);
+  });
+
+  it("keep a hard_only run apart, though it chose among the same pairs", () => {
+    const { shown } = storeWith(
+      madeRun("no_rubric", FOUR, { createdAt: 1 }),
+      madeRun("length", FOUR, { createdAt: 2 }),
+      madeRun("length", FOUR, { id: "hard", createdAt: 3, spec: { hardOnly: true } }),
+    );
+    expect(shown()).toEqual(["length", "no_rubric"]);
+  });
+
+  it("include both of the writer's styles, by name", () => {
+    const styled = (writerStyle: "default" | "general") =>
+      madeRun("two_phase", FOUR, {
+        ...{ id: writerStyle, models: { writer: "writer" } },
+        spec: { settings: resolveSettings({ writerStyle }, {}) },
+      });
+    const { standings } = storeWith(styled("default"), styled("general")).at();
+    expect(standings.map(({ label }) => /\((.*)\)$/.exec(label)?.[1]).sort()).toEqual([
+      "default style",
+      "general style",
+    ]);
   });
 
   it("are none in an empty store", () => {
