@@ -90,6 +90,17 @@ def test_a_changed_judge_is_reported(stack, caplog):
     assert "judge settings changed" in caplog.text
 
 
+def test_a_judge_that_is_down_has_not_changed(monkeypatch, caplog):
+    playground = Playground(Arguments())
+    judges = iter({"model": model, "fingerprint": model} for model in ["", "a", "", "a"])
+    monkeypatch.setattr(playground, "_post", lambda *_: {"judge": next(judges), "items": []})
+
+    for _ in range(4):
+        playground.rewards([rollout()])
+
+    assert caplog.text == ""
+
+
 @pytest.mark.parametrize(
     ("operation", "shape"),
     [

@@ -70,7 +70,8 @@ export async function requestedJudge(
       model: model.identity.model,
       endpoint: model.identity.endpoint,
       constrained: model.identity.constrain,
-      fingerprint: judgeKeyOf(settings),
+      // An unnamed model is whichever the endpoint serves now.
+      fingerprint: judgeKeyOf({ ...settings, judge: { ...choice, model: model.identity.model } }),
     },
   };
 }

@@ -148,6 +148,19 @@ describe("an episode", () => {
     const after = await ask("rewards", { items: [] });
     expect(after.judge.fingerprint).not.toBe(before.judge.fingerprint);
   });
+
+  test("has another fingerprint once an unnamed judge's endpoint serves another model", async () => {
+    const { ask } = await serve();
+    const models = ["small"];
+    const { baseUrl } = await endpointFor(workedExample, { models });
+    vi.stubEnv("JUDGE_MODEL", "");
+    vi.stubEnv("JUDGE_BASE_URL", baseUrl);
+    const before = (await ask("rewards", { items: [] })).judge;
+    models[0] = "large";
+    const after = (await ask("rewards", { items: [] })).judge;
+    expect([before.model, after.model]).toEqual(["small", "large"]);
+    expect(after.fingerprint).not.toBe(before.fingerprint);
+  });
 });
 
 describe("a judge's failure", () => {

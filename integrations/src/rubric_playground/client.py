@@ -87,11 +87,17 @@ class Playground:
         for start in range(0, len(rollouts), BATCH_SIZE):
             batch = list(rollouts[start : start + BATCH_SIZE])
             answer = self._post(operation, fields | self._judge_fields | {"items": batch})
-            if self.judge and self.judge["fingerprint"] != answer["judge"]["fingerprint"]:
-                logger.warning("The server's judge settings changed: rewards no longer compare.")
-            self.judge = answer["judge"]
             items += answer["items"]
+            self._note_judge(answer["judge"])
         return items
+
+    def _note_judge(self, judge: Judge) -> None:
+        # An endpoint that is down cannot say which model it serves, which is no change of judge.
+        if not judge["model"]:
+            return
+        if self.judge and self.judge["fingerprint"] != judge["fingerprint"]:
+            logger.warning("The server's judge settings changed: rewards no longer compare.")
+        self.judge = judge
 
     def _post(self, operation: str, body: dict[str, Any]) -> Any:
         url = self.arguments.playground_url
