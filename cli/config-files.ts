@@ -44,7 +44,8 @@ function parsed(path: string): unknown {
   try {
     const bytes = readFileSync(path);
     // Windows PowerShell's `>` writes UTF-16. The decoder drops either byte-order mark.
-    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+    const encoding = bytes[0] === 0xff ? "utf-16le" : "utf-8";
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     return text.trimStart().startsWith("{") ? JSON.parse(text) : parseToml(text);
   } catch (error) {
     // The first line alone: the rest quotes the file.
@@ -71,11 +72,22 @@ function readConfig(path: string): Configurable {
   );
 }
 
+/** The table beats `-t` and `-T` of its own layer alone, so a later layer's replace its entries. */
+function samplingArgsOf(layers: Configurable[]): Record<string, unknown> {
+  const merged: Record<string, unknown> = {};
+  for (const { temperature, maxTokens, samplingArgs } of layers) {
+    if (temperature !== undefined) delete merged.temperature;
+    if (maxTokens !== undefined) delete merged.max_tokens;
+    Object.assign(merged, samplingArgs);
+  }
+  return merged;
+}
+
 /** Later files override earlier ones, and flags override all. The two tables merge key by key. */
 export function withConfigFiles<Flags extends Configurable>(paths: string[], flags: Flags): Flags {
   const layers: Configurable[] = [...paths.map(readConfig), flags];
   return Object.assign({}, ...layers, {
     envArgs: Object.assign({}, ...layers.map(({ envArgs }) => envArgs)),
-    samplingArgs: Object.assign({}, ...layers.map(({ samplingArgs }) => samplingArgs)),
+    samplingArgs: samplingArgsOf(layers),
   });
 }

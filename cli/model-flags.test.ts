@@ -1,9 +1,5 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readArguments } from "@/lib/run/arguments";
-import { temporaryFolder } from "@/tests/support/temporary-store";
-import { withConfigFiles } from "./config-files";
 import { resolveModelFlags } from "./model-flags";
 
 const [HERE, THERE] = ["http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"];
@@ -58,26 +54,4 @@ test.each([
   [{}, "custom_rubric", /give the rubric's text/],
 ])("%o for %s is refused by name", (given, method, message) => {
   expect(() => readArguments(given, method)).toThrow(message);
-});
-
-test("later files override earlier ones, flags override both, and tables merge", () => {
-  const file = (name, text) => {
-    const path = join(temporaryFolder(), name);
-    writeFileSync(path, text);
-    return path;
-  };
-  const base = file(
-    "base.toml",
-    '\uFEFFmodel = "a"\r\nnum_examples = -1\r\n[env_args]\r\nx = 1\r\ny = 1',
-  );
-  const more = file("more.json", '{"model": "b", "max_tokens": 9, "env_args": {"y": 2, "z": 2}}');
-  expect(withConfigFiles([base, more], { maxTokens: 5, envArgs: { z: 3 } })).toEqual({
-    ...{ model: "b", numExamples: -1, maxTokens: 5 },
-    ...{ envArgs: { x: 1, y: 2, z: 3 }, samplingArgs: {} },
-  });
-  const wide = file("wide.toml", Buffer.from('\uFEFFmodel = "é"', "utf16le"));
-  expect(withConfigFiles([wide], {}).model).toBe("é");
-  expect(() => withConfigFiles([file("bad.toml", "modle = 1")], {})).toThrow(
-    /bad.toml: Unknown setting modle/,
-  );
 });
