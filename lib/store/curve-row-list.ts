@@ -55,7 +55,9 @@ export function rowOfPoint(
   } as const;
   const { rows } = listRows(store, curveId, query);
   const logged = ({ row }: ListedRow): boolean =>
-    cellsOf(row).some(([name, cell]) => name === metric && Number(cell) === value);
+    cellsOf(row).some(
+      ([name, cell]) => name === metric && Number.parseFloat(String(cell)) === value,
+    );
   const found = rows.findLast(logged) ?? rows[0];
   if (!found) throw new UserError("This log keeps no row for that point.");
   return found.position;

@@ -1,5 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { importLog } from "@/lib/import/import-log";
+import { temporaryFile } from "@/tests/support/read-file-pairs";
 import { temporaryStore } from "@/tests/support/temporary-store";
+import { rowOfPoint } from "./curve-row-list";
 import { getSeries } from "./curve-series";
 import { deleteCurve, listCurves, saveCurve } from "./curves";
 
@@ -39,4 +43,36 @@ test("saving under the same id replaces the log in its place, and deleting leave
   expect(getSeries(store, "a", "old")).toBeUndefined();
   deleteCurve(store, "a");
   expect(store.all("SELECT * FROM curve_series")).toEqual([]);
+});
+
+test("any series comes back bit for bit", () => {
+  const store = temporaryStore();
+  const value = fc.double({ noNaN: true, noDefaultInfinity: true });
+  fc.assert(
+    fc.property(
+      fc.array(value, { minLength: 1 }),
+      fc.nat(2),
+      fc.string(),
+      (values, first, name) => {
+        const steps = values.map((_, at) => first + at);
+        const entries = steps.map((step, at) => ({
+          step,
+          values: { [name]: values[at] as number },
+        }));
+        saveCurve(store, { ...log, entries });
+        expect(getSeries(store, "a", name)).toEqual({
+          steps: Float64Array.from(steps),
+          values: Float64Array.from(values),
+        });
+      },
+    ),
+    { numRuns: 30 },
+  );
+});
+
+test("a point at 0 opens its own row, and not a row of that step with no reward", async () => {
+  const store = temporaryStore();
+  const path = temporaryFile([1, 0, null, '""'].map((r) => `{"step":1,"reward":${r}}\n`).join(""));
+  const { curve } = await importLog(store, { path, name: "log" });
+  expect(rowOfPoint(store, curve.id, { metric: "reward", step: 1, value: 0 })).toBe(2);
 });

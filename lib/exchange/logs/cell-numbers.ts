@@ -30,10 +30,14 @@ function textNumber(cell: string, decimalComma: boolean): number | null | undefi
 }
 
 /** Reads numbers that are written as text, with the decimal mark that the first rows use. */
-export function numberReader(sample: Row[], reward: string | undefined): NumberReader {
+export function numberReader(
+  sample: Row[],
+  { step, reward }: { step?: string; reward?: string },
+): NumberReader {
   const textsOf = (cells: unknown[]): string[] =>
     cells.flatMap((cell) => (typeof cell === "string" && cell.length < 40 ? [tidied(cell)] : []));
-  const texts = textsOf(sample.flatMap((row) => Object.values(row)));
+  // Steps are whole, so a step of 1.000 is no sign of a decimal point.
+  const texts = textsOf(sample.flatMap(({ [step ?? ""]: _step, ...row }) => Object.values(row)));
   const commas = texts.filter((text) => ONLY_DECIMAL_COMMA.test(text)).length;
   const points = texts.filter((text) => ONLY_DECIMAL_POINT.test(text)).length;
   const rewards = textsOf(sample.map((row) => row[reward ?? ""]));

@@ -227,3 +227,37 @@ test("wherever a log is cut, what is read is a true start of it", async () => {
     { numRuns: 25 },
   );
 });
+
+const entries = fc
+  .uniqueArray(fc.tuple(fc.integer({ min: 1, max: 30 }), fc.integer({ min: -3e5, max: 3e5 })), {
+    minLength: 2,
+    maxLength: 6,
+    selector: ([step]) => step,
+  })
+  .map((all) => all.map(([step, cents]) => [step * 500, cents / 100]).sort(([a], [b]) => a - b));
+
+test("a table gives the numbers that a spreadsheet of any region wrote", async () => {
+  const region = fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "sv-SE");
+  await fc.assert(
+    fc.asyncProperty(entries, region, async (points, locale) => {
+      const lines = points.map(
+        ([step, reward]) =>
+          `${step.toLocaleString(locale)};${reward.toLocaleString(locale, { minimumFractionDigits: 2 })}\n`,
+      );
+      expect((await read(`step;reward\n${lines.join("")}`)).points).toEqual(points);
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test("a trainer state gives its history, whatever text stands in it", async () => {
+  const text = fc.string({ unit: fc.constantFrom(...'[]{}"\\,\na') });
+  await fc.assert(
+    fc.asyncProperty(entries, text, fc.constantFrom(0, 2), async (points, note, indent) => {
+      const log_history = points.map(([step, reward]) => ({ note, step, reward }));
+      const state = { global_step: 1, log_history, after: [{ note, step: 0, reward: 1 }] };
+      expect(await read(JSON.stringify(state, null, indent))).toMatchObject({ points, notes: [] });
+    }),
+    { numRuns: 25 },
+  );
+});

@@ -47,10 +47,10 @@ export async function readLog(
   const { kind, sample, columns } = log;
   if (kind !== "log" && kind !== "results") throw new UserError(whyNoCurve(log));
   const stepColumn = stepColumnOf(columns);
-  const read = numberReader(
-    sample,
-    columns.find((name) => rewardRank(name) < Infinity),
-  );
+  const read = numberReader(sample, {
+    step: stepColumn,
+    reward: columns.find((name) => rewardRank(name) < Infinity),
+  });
   const visit = metricVisitor(read, log.format !== "JSON");
   const collector = collectSeries();
   const skipped = skippedRows();
