@@ -122,6 +122,7 @@ function judgeEnding({ id, status, progress, summary }: Run, rows: RolloutRow[])
     const why = progress.message ?? "The run was cancelled.";
     throw new UserError(`${why} What finished is kept: go on with --resume ${id}.`);
   }
+  if (progress.message) throw new UserError(progress.message);
   if (summary.unscored === 0) return;
   const first = rows.find((row) => row.cause)?.cause?.message;
   if (summary.unscored === summary.rollouts) {

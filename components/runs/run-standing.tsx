@@ -46,6 +46,7 @@ export function RunStanding({ run }: RunView): ReactNode {
   const { status, progress, summary, origin } = run;
   if (status === "running") return <Running run={run} />;
   if (status === "finished") {
+    if (progress.message) return <Notice tone="bad">{progress.message}</Notice>;
     const recorded = `A real run that ships as an example${run.models.judge ? `, judged by ${run.models.judge}` : ""}. To remake it: `;
     if (summary.rollouts > 0)
       return (

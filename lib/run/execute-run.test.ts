@@ -4,8 +4,8 @@ import { seededRandom } from "@/lib/stats/seeded-random";
 import { getCall } from "@/lib/store/calls";
 import { addOwnPair } from "@/lib/store/datasets";
 import { archiveRun, saveFinishedRun } from "@/lib/store/run-archive";
-import { cancelRun } from "@/lib/store/run-owner";
-import { deleteRun, listRuns, requireRun } from "@/lib/store/runs";
+import { cancelRun, claimRun } from "@/lib/store/run-owner";
+import { changeHeading, deleteRun, listRuns, requireRun } from "@/lib/store/runs";
 import { byPrompt, judgement, runStage } from "@/tests/support/run-stage";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import { workedExample } from "@/tests/support/worked-example";
@@ -116,6 +116,29 @@ test("a retry calls again for the failures alone", async () => {
     spent: { calls: 28 },
     summary: { rollouts: 6, unscored: 0, needed: { calls: 27 } },
   });
+});
+
+test("a retry that cannot begin leaves a finished run as it was", async () => {
+  const { store, run, resume } = await runStage(() => "Hmm.");
+  const { id, rows } = await run(ONE_PAIR);
+  changeHeading(store, id, { models: { judge: "older" } });
+  expect(await resume(id)).toMatchObject({
+    rows,
+    progress: {
+      message: "Nothing was retried. The judge was older and is now judge. Start a new run.",
+    },
+  });
+  expect(requireRun(store, id)).toMatchObject({ status: "finished", summary: { unscored: 1 } });
+});
+
+test("a run that is taken over during its last call does not claim to have finished", async () => {
+  const { store, start, execute, endpoint } = await runStage();
+  const id = start(ONE_PAIR);
+  endpoint.script = (request) => {
+    if (request.index === 1) claimRun(store, id);
+    return byPrompt(request);
+  };
+  expect(await execute(id)).toMatchObject({ status: "stopped", rows: [] });
 });
 
 test("with a fifth of the calls failing, every rollout is scored or names its failure", async () => {

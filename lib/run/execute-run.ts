@@ -4,13 +4,20 @@ import { messageOf, UserError, valueOrThrow } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
 import { conversationPairs } from "@/lib/store/pairs";
 import { requirePair } from "@/lib/store/require-pair";
-import { runObservations } from "@/lib/store/rollouts";
-import { changeHeading, requireRun, requireRunState, runPairIds } from "@/lib/store/runs";
+import { type RolloutPlace, runObservations } from "@/lib/store/rollouts";
+import {
+  changeHeading,
+  type RunState,
+  requireRun,
+  requireRunState,
+  runPairIds,
+} from "@/lib/store/runs";
 import { CallGate } from "./call-gate";
 import { choosePairs } from "./choose-pairs";
 import { connectRun, rolesOf } from "./connect-run";
+import { isRedone } from "./reopen-run";
 import type { Run, RunHeading } from "./run";
-import { type LiveProgress, RunKeeper } from "./run-keeper";
+import { type Ending, type LiveProgress, RunKeeper, TAKEN_OVER } from "./run-keeper";
 import { type Job, type Scoring, scoreRollout } from "./score-rollout";
 import { workThrough } from "./work-through";
 
@@ -42,7 +49,7 @@ function* jobsOf(store: Store, ids: string[], rollouts: number, done: Set<string
 
 async function scoreAll(
   store: Store,
-  run: RunHeading,
+  run: RunState,
   { keeper, gate, signal }: Execution,
 ): Promise<void> {
   const method = valueOrThrow(readyMethod(run.spec.method, run.spec.options));
@@ -58,11 +65,16 @@ async function scoreAll(
   const scoring = { run, method, models: connected, signal, onWait };
   keeper.stage = "selecting";
   const ids = runPairIds(store, run.id) ?? (await choosePairs(store, scoring, gate));
-  if (!ids) return;
+  if (!ids || keeper.ending) return;
 
   const { rolloutsPerExample } = run.spec;
-  const done = new Set(runObservations(store, run.id).map((row) => `${row.pairId}/${row.rollout}`));
-  keeper.beginScoring(done.size, ids.length * rolloutsPerExample);
+  const done = new Set<string>();
+  const redone: RolloutPlace[] = [];
+  for (const row of runObservations(store, run.id)) {
+    if (isRedone(row, run.status)) redone.push(row);
+    else done.add(`${row.pairId}/${row.rollout}`);
+  }
+  keeper.beginScoring(redone, done.size, ids.length * rolloutsPerExample);
   // A signal for each rollout, because adding a listener takes a pass over those already there.
   const open = new Set<AbortController>();
   signal.addEventListener("abort", () => {
@@ -82,9 +94,19 @@ function concurrencyOf({ spec: { settings }, limits }: RunHeading): number {
   return Math.min(limits.maxConcurrent, isEmbedded ? EMBEDDED_CONCURRENCY : Infinity);
 }
 
+function endingOf(before: RunState, { keeper, gate }: Omit<Execution, "signal">): Ending {
+  if (keeper.isComplete) return { status: "finished", message: null };
+  const ending = keeper.ending ?? { status: "stopped", message: gate.stopReason };
+  if (before.status !== "finished" || keeper.stage === "scoring") return ending;
+  return {
+    status: "finished",
+    message: ending.message && `Nothing was retried. ${ending.message}`,
+  };
+}
+
 /**
  * Scores whatever the run still lacks, and gives the run as it ended. A fault is not thrown: the
- * run is `stopped`, and `progress.message` says why.
+ * run is `stopped`, or stays `finished` if its retry never began, and `progress.message` says why.
  */
 export async function executeRun(
   store: Store,
@@ -120,10 +142,10 @@ export async function executeRun(
     keeper.end("stopped", messageOf(error));
   }
   signal?.removeEventListener("abort", cancel);
-  const { status, message } = keeper.isComplete
-    ? ({ status: "finished", message: null } as const)
-    : (keeper.ending ?? { status: "stopped", message: gate.stopReason });
-  keeper.release(status, message);
+  const ending = endingOf(run, { keeper, gate });
+  const { status, message }: Ending = keeper.release(ending)
+    ? ending
+    : { status: "stopped", message: TAKEN_OVER };
   const stored = requireRun(store, id);
   // Another process may own the run by now, and the caller asks how it ended here.
   return { ...stored, status, progress: { ...stored.progress, message } };

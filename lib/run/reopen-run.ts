@@ -1,10 +1,9 @@
 import type { MethodCause } from "@/lib/methods/method-result";
 import { UserError } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
-import { forgetRollouts, runObservations } from "@/lib/store/rollouts";
 import { changeHeading, requireRunState } from "@/lib/store/runs";
 import type { RolloutRow } from "./rollout";
-import type { RunLimits } from "./run";
+import type { RunLimits, RunStatus } from "./run";
 import { isResumable } from "./start-run";
 
 type Kinds = MethodCause["kind"][];
@@ -19,22 +18,17 @@ export function isRetryable({ cause }: RolloutRow): boolean {
   return cause !== null && !FINAL.includes(cause.kind);
 }
 
-/**
- * Readies a run for `executeRun` again. One that is unfinished goes on, and redoes the rollouts
- * whose calls failed. One that has finished retries every failure.
- */
+/** An unfinished run redoes the rollouts whose calls failed. A finished one retries every failure. */
+export function isRedone(row: RolloutRow, status: RunStatus): boolean {
+  const isBadReply = BAD_REPLIES.some((kind) => kind === row.cause?.kind);
+  return isRetryable(row) && (status === "finished" || !isBadReply);
+}
+
+/** Readies a run for `executeRun` again. */
 export function reopenRun(store: Store, id: string, limits: Partial<RunLimits> = {}): void {
   const run = requireRunState(store, id);
   if (!isResumable(run.origin)) {
     throw new UserError(`Run ${id} was made elsewhere, so it cannot be resumed here.`);
   }
-  const again = runObservations(store, id).filter(
-    (row) =>
-      isRetryable(row) &&
-      (run.status === "finished" || !BAD_REPLIES.some((kind) => kind === row.cause?.kind)),
-  );
-  store.transaction(() => {
-    forgetRollouts(store, id, again);
-    changeHeading(store, id, { limits: { ...run.limits, ...limits } });
-  });
+  changeHeading(store, id, { limits: { ...run.limits, ...limits } });
 }

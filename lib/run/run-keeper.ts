@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
-import { saveRollouts } from "@/lib/store/rollouts";
+import { forgetRollouts, type RolloutPlace, saveRollouts } from "@/lib/store/rollouts";
 import { type RunCallLog, runCallLog } from "@/lib/store/run-call-log";
 import { beat, type Claim, claimRun, releaseRun } from "@/lib/store/run-owner";
 import type { RolloutRecord } from "./rollout";
@@ -8,6 +8,10 @@ import type { RunProgress, RunStatus } from "./run";
 
 const BEAT_MS = 250;
 const MOST_UNSAVED = 200;
+
+export const TAKEN_OVER = "The run was resumed or deleted elsewhere.";
+
+export type Ending = { status: RunStatus; message: string | null };
 
 /** `done` and `total` count rollouts, and are 0 until the pairs are known. */
 export type LiveProgress = RunProgress & { done: number; total: number };
@@ -19,7 +23,7 @@ export type LiveProgress = RunProgress & { done: number; total: number };
 export class RunKeeper {
   stage: RunProgress["stage"] = "queued";
   /** Why the run was taken from this keeper, if it was. */
-  ending: { status: RunStatus; message: string | null } | null = null;
+  ending: Ending | null = null;
 
   readonly log: RunCallLog;
 
@@ -46,7 +50,12 @@ export class RunKeeper {
     this.stage = "connecting";
   }
 
-  beginScoring(done: number, total: number): void {
+  /** Forgets the `redone` rollouts, unless another process has the run and counts on them. */
+  beginScoring(redone: RolloutPlace[], done: number, total: number): void {
+    this.store.transaction(() => {
+      const standing = beat(this.store, this.claim, this.progress());
+      if (standing !== "lost") forgetRollouts(this.store, this.run.id, redone);
+    });
     this.stage = "scoring";
     this.counts = { done, total, doneBefore: done, since: Date.now() };
   }
@@ -78,10 +87,12 @@ export class RunKeeper {
     this.hooks.onEnd();
   }
 
-  release(status: RunStatus, message: string | null): void {
+  /** False if the run was no longer this keeper's, so that its last rollouts were not saved. */
+  release({ status, message }: Ending): boolean {
     clearInterval(this.timer);
-    this.save({ ...this.progress(), remainingMs: null, message });
+    const standing = this.save({ ...this.progress(), remainingMs: null, message });
     releaseRun(this.store, this.claim, status);
+    return standing !== "lost";
   }
 
   private progress(): RunProgress {
@@ -112,7 +123,7 @@ export class RunKeeper {
       const progress = this.progress();
       const standing = this.save(progress);
       if (standing === "cancelled") this.end("cancelled", null);
-      if (standing === "lost") this.end("stopped", "The run was resumed or deleted elsewhere.");
+      if (standing === "lost") this.end("stopped", TAKEN_OVER);
       this.hooks.onProgress?.({ ...progress, done: this.counts.done, total: this.counts.total });
     } catch (error) {
       this.end("stopped", messageOf(error));

@@ -88,7 +88,7 @@ export type RunProgress = {
   /** Over all its starts. */
   elapsedMs: number;
   remainingMs: number | null;
-  /** While it runs, what it waits for. Afterwards, why it stopped. */
+  /** While it runs, what it waits for. Afterwards, why it stopped or could not be retried. */
   message: string | null;
 };
 
