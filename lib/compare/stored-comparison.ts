@@ -1,13 +1,13 @@
 import type { Store } from "@/lib/store/database";
 import { keptObservations } from "@/lib/store/kept-observations";
-import { hasRun, listRunStates, requireRun } from "@/lib/store/runs";
+import { hasRun, listRunStates, requireRunWithRows } from "@/lib/store/runs";
 import { type Comparison, compareRuns } from "./comparison";
 import { defaultRuns } from "./default-runs";
 import type { Entrant } from "./entrant";
 import type { ComparisonQuery } from "./query";
 
 export function loadEntrant(store: Store, id: string): Entrant {
-  return { run: requireRun(store, id), rows: keptObservations(store, id) };
+  return requireRunWithRows(store, id, keptObservations);
 }
 
 /** A link outlives a deleted run: the rest are compared, and the missing one is named. */

@@ -64,9 +64,19 @@ function requireRow(store: Store, id: string): Row {
   return row;
 }
 
-/** A caller that has the run's `rows` already spares a second pass over them. */
-export function requireRun(store: Store, id: string, rows?: RolloutRow[]): Run {
-  return runOf(store, requireRow(store, id), rows);
+export function requireRun(store: Store, id: string): Run {
+  return runOf(store, requireRow(store, id));
+}
+
+/** The state is read first, so a run that another process ends meanwhile never lacks rows. */
+export function requireRunWithRows(
+  store: Store,
+  id: string,
+  readRows = runObservations,
+): { run: Run; rows: RolloutRow[] } {
+  const row = requireRow(store, id);
+  const rows = readRows(store, id);
+  return { run: runOf(store, row, rows), rows };
 }
 
 export function requireRunState(store: Store, id: string): RunState {

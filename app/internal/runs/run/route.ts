@@ -4,12 +4,10 @@ import { breakdownOf } from "@/lib/run/breakdown";
 import { officialScores } from "@/lib/run/official-scores";
 import { isResumable } from "@/lib/run/start-run";
 import { appStore } from "@/lib/store/app-store";
-import { runObservations } from "@/lib/store/rollouts";
-import { requireRun } from "@/lib/store/runs";
+import { requireRunWithRows } from "@/lib/store/runs";
 
 export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
-  const rows = runObservations(appStore(), id);
-  const run = requireRun(appStore(), id, rows);
+  const { run, rows } = requireRunWithRows(appStore(), id);
   const breakdown = breakdownOf(rows, Object.keys(run.summary.metrics));
   return {
     run,
