@@ -11,12 +11,8 @@ import { importSource } from "@/lib/import/import-source";
 import { seededRandom } from "@/lib/stats/seeded-random";
 import { openStore } from "@/lib/store/database";
 import { pairDistribution } from "@/lib/store/pair-distribution";
-import {
-  conversationOffset,
-  conversationPairs,
-  getPair,
-  listConversations,
-} from "@/lib/store/pairs";
+import { conversationOffset, listConversations } from "@/lib/store/pair-list";
+import { conversationPairs, getPair } from "@/lib/store/pairs";
 import { writeCovalSizedPairs } from "./coval-sized-pairs";
 
 const QUERIES = 100;

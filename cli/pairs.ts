@@ -5,6 +5,7 @@ import { pairIdOf } from "@/lib/dataset/dataset-id";
 import type { PairText } from "@/lib/dataset/pair";
 import { openPairReader } from "@/lib/dataset/pair-reader";
 import { requirePairs } from "@/lib/dataset/scan-pairs";
+import { jsonLine } from "@/lib/exchange/json-line";
 import { isFilePath, resolveDataset } from "@/lib/import/resolve-dataset";
 import { UserError } from "@/lib/result";
 import { appStore } from "@/lib/store/app-store";
@@ -21,19 +22,14 @@ import {
 type Flags = ReadingFlags & { split?: string };
 
 async function print(id: string, { messages, chosen, rejected }: PairText): Promise<void> {
-  const line = JSON.stringify({
+  const line = jsonLine({
     id,
     conversation_id: conversationIdOf(messages),
     messages,
     chosen,
     rejected,
   });
-  // Escaped, because many readers take these three for line ends.
-  const safe = line.replace(
-    /[\u0085\u2028\u2029]/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  if (!process.stdout.write(`${safe}\n`)) await once(process.stdout, "drain");
+  if (!process.stdout.write(line)) await once(process.stdout, "drain");
 }
 
 /** Two passes and no store: the ids, which are those of an import, depend on every pair. */

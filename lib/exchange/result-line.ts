@@ -3,6 +3,7 @@ import type { Turn } from "@/lib/dataset/pair";
 import type { Note } from "@/lib/diagnose/note";
 import type { MethodCause } from "@/lib/methods/method-result";
 import type { RolloutRow } from "@/lib/run/rollout";
+import { jsonLine } from "./json-line";
 
 /** A rollout with its texts, which are null once its dataset has been deleted. */
 export type ExportedRollout = {
@@ -21,7 +22,7 @@ export function resultLine({ row, prompt, completion, note }: ExportedRollout): 
   const turns = completion?.filter(({ role }) => role === "assistant").length ?? 0;
   const metrics = { ...row.metrics, num_turns: turns };
   const chain = cause && `${cause.kind}: ${cause.message}`;
-  const line = JSON.stringify({
+  return jsonLine({
     example_id: row.position,
     prompt,
     completion,
@@ -63,8 +64,6 @@ export function resultLine({ row, prompt, completion, note }: ExportedRollout): 
       tags: note.tags,
     },
   });
-  // Escaped, because many readers take these three for line ends.
-  return `${line.replace(/[\u0085\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }
 
 const figure = z.number().nullable();

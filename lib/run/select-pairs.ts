@@ -1,8 +1,8 @@
 import type { Pair } from "@/lib/dataset/pair";
 import { hashOf } from "@/lib/hash";
-import { UserError } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
 import { requireDataset } from "@/lib/store/datasets";
+import { requireBaseline } from "@/lib/store/pair-matches";
 import { iteratePairs } from "@/lib/store/pairs";
 import { areOnePrompt } from "./official-scores";
 import type { RunSpec, Shard } from "./run";
@@ -21,10 +21,7 @@ export function candidateOf({ id, conversationId, position }: Pair): Candidate {
 export function filteredPairs(store: Store, spec: RunSpec): Generator<Pair> {
   const { dataset } = requireDataset(store, spec.dataset.id);
   const baseline = spec.settings.baselineModelName;
-  if (baseline !== null && !dataset.baselines.includes(baseline)) {
-    const has = dataset.baselines.join(", ") || "none";
-    throw new UserError(`${dataset.name} has no stored baseline "${baseline}". It has: ${has}.`);
-  }
+  if (baseline !== null) requireBaseline(dataset, baseline);
   return iteratePairs(store, {
     dataset: dataset.id,
     split: spec.split,

@@ -26,3 +26,9 @@ export function storedCallLog(store: Store): CallLog {
   logs.set(store, log);
   return log;
 }
+
+/** Calls that were made elsewhere: they are there to be shown, and never answer a request. */
+export function saveShownCalls(store: Store, calls: Call[]): void {
+  const sql = "INSERT OR IGNORE INTO calls (id, key, usable, call) VALUES (?, '', 0, ?)";
+  for (const call of calls) store.run(sql, call.id, JSON.stringify(call));
+}

@@ -108,23 +108,29 @@ export function renameDataset(store: Store, id: string, name: string): Dataset {
   });
 }
 
-/** Appends to the dataset "Your pairs", which the first pair creates. */
-export function addOwnPair(store: Store, text: PairText): Pair {
+/** Appends to the dataset with this heading's source, which the first pair creates. */
+export function appendPair(
+  store: Store,
+  { idPrefix, ...heading }: DatasetHeading & { idPrefix: string },
+  text: PairText,
+): Pair {
+  const { kind, origin } = heading.source;
   return store.transaction(() => {
-    const own =
-      listDatasets(store).find(({ source }) => source.kind === "own") ??
-      saveDataset(store, {
-        // Not a fixed id: after a deletion, new pairs must not inherit the old ones' history.
-        id: `own${randomBytes(4).toString("hex")}`,
-        name: "Your pairs",
-        source: { kind: "own", origin: "Written in the playground", labelledBy: "You" },
-        splits: {},
-      });
-    const { key } = requireDataset(store, own.id);
-    const place = { datasetKey: key, ordinal: own.pairs, split: WHOLE_SPLIT, position: own.pairs };
+    const { id, pairs } =
+      listDatasets(store).find(({ source }) => source.kind === kind && source.origin === origin) ??
+      // Not a fixed id: after a deletion, new pairs must not inherit the old ones' history.
+      saveDataset(store, { ...heading, id: idPrefix + randomBytes(4).toString("hex"), splits: {} });
+    const { key } = requireDataset(store, id);
+    const place = { datasetKey: key, ordinal: pairs, split: WHOLE_SPLIT, position: pairs };
     insertPair(store, place, { ...text, details: {} });
     const summary = JSON.stringify(summarisePairs(store, key));
     store.run("UPDATE datasets SET summary = ? WHERE key = ?", summary, key);
-    return pairsWhere(store, own.id, "key = ?", keyRange(key)[0] + own.pairs)[0] as Pair;
+    return pairsWhere(store, id, "key = ?", keyRange(key)[0] + pairs)[0] as Pair;
   });
+}
+
+export function addOwnPair(store: Store, text: PairText): Pair {
+  // Stores hold this source as it stands, and are searched for it.
+  const source = { kind: "own", origin: "Written in the playground", labelledBy: "You" } as const;
+  return appendPair(store, { idPrefix: "own", name: "Your pairs", source }, text);
 }

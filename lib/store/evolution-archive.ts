@@ -1,7 +1,7 @@
 import type { Evolution, TrainPlaces } from "@/lib/evolve/evolution";
 import type { Step } from "@/lib/evolve/step";
 import type { Call } from "@/lib/model/chat-model";
-import { getCall } from "./calls";
+import { getCall, saveShownCalls } from "./calls";
 import type { Store } from "./database";
 import {
   appendStep,
@@ -41,15 +41,11 @@ export function archiveEvolution(store: Store, id: string): EvolutionArchive {
   };
 }
 
-/** Its calls are there to be shown, and never answer a request. */
 export function saveArchivedEvolution(store: Store, archive: EvolutionArchive): void {
   store.transaction(() => {
     insertEvolution(store, archive.evolution, archive.places);
     for (const step of archive.steps) appendStep(store, archive.evolution.id, step);
     for (const run of archive.runs) saveFinishedRun(store, run);
-    for (const call of archive.calls) {
-      const sql = "INSERT OR IGNORE INTO calls (id, key, usable, call) VALUES (?, '', 0, ?)";
-      store.run(sql, call.id, JSON.stringify(call));
-    }
+    saveShownCalls(store, archive.calls);
   });
 }

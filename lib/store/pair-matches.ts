@@ -14,6 +14,10 @@ function checkedName(kind: string, name: string, known: string[], dataset: Datas
   throw new UserError(`${dataset.name} has no ${kind} "${name}". It has: ${has}.`);
 }
 
+export function requireBaseline(dataset: Dataset, name: string): string {
+  return checkedName("stored baseline", name, dataset.baselines, dataset);
+}
+
 function conditionsOf(filter: PairFilter, dataset: Dataset): Condition[] {
   const conditions: Condition[] = [];
   const splits = dataset.splits.map(({ name }) => name);
@@ -38,7 +42,7 @@ function conditionsOf(filter: PairFilter, dataset: Dataset): Condition[] {
     if (wanted === undefined) throw new UserError(whyNoHardOnly(dataset));
     conditions.push([
       "EXISTS (SELECT 1 FROM json_each(baseline_margins) AS m WHERE m.key = ? AND m.value <= 0)",
-      checkedName("stored baseline", wanted, dataset.baselines, dataset),
+      requireBaseline(dataset, wanted),
     ]);
   }
   return conditions;
@@ -52,7 +56,7 @@ export function matchingColumns<Column extends string>(
   store: Store,
   filter: PairFilter,
   columns: Column[],
-): { dataset: Dataset; datasetKey: number; values: Record<Column, number[]> } {
+): { dataset: Dataset; values: Record<Column, number[]> } {
   const { key, dataset } = requireDataset(store, filter.dataset);
   const query = searchQuery(filter.search ?? "");
   const conditions = conditionsOf(filter, dataset);
@@ -68,5 +72,5 @@ export function matchingColumns<Column extends string>(
     ...conditions.flatMap(([, ...values]) => values),
   );
   const values = columns.map((column) => [column, JSON.parse(row?.[column] ?? "[]")]);
-  return { dataset, datasetKey: key, values: Object.fromEntries(values) };
+  return { dataset, values: Object.fromEntries(values) };
 }

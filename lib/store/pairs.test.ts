@@ -3,15 +3,8 @@ import { expect, test } from "vitest";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import { addOwnPair, findDataset, listDatasets, renameDataset, saveDataset } from "./datasets";
-import {
-  conversationOffset,
-  conversationPairs,
-  firstPair,
-  getPair,
-  iteratePairs,
-  listConversations,
-  neighbourPair,
-} from "./pairs";
+import { conversationOffset, firstPair, listConversations, neighbourPair } from "./pair-list";
+import { conversationPairs, getPair, iteratePairs } from "./pairs";
 
 const pair = (prompt, chosen, rejected, details = {}) => ({
   messages: [{ role: "user", content: prompt }],

@@ -1,13 +1,10 @@
-import { type ConversationPage, listedConversation } from "@/lib/dataset/conversation-list";
 import { parsePairId } from "@/lib/dataset/dataset-id";
 import type { Pair } from "@/lib/dataset/pair";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
-import { processWide } from "@/lib/process-wide";
 import { UserError } from "@/lib/result";
 import type { Store } from "./database";
-import { requireDataset } from "./datasets";
 import { matchingColumns } from "./pair-matches";
-import { pairIdAt, pairsWhere } from "./pair-select";
+import { pairsWhere } from "./pair-select";
 import { keyRange } from "./schema/datasets";
 
 const PAGE_SIZE = 200;
@@ -32,90 +29,9 @@ export function conversationPairs(store: Store, pair: Pair): Pair[] {
   return pairsWhere(store, pair.datasetId, condition, pair.conversationId, split, ...keys);
 }
 
-type Order = { wanted: string; groups: number[][]; keys: number[] };
-
-/** The last order that each store was asked for: a walk through a list asks for it at each step. */
-const lastOrders = (): WeakMap<Store, Order> => processWide("list-orders", () => new WeakMap());
-
-function orderOf(store: Store, filter: PairFilter, wanted: string): Order {
-  const { values } = matchingColumns(store, filter, ["key", "conversation_key"]);
-  const byConversation = new Map<number, number[]>();
-  values.key.forEach((key, index) => {
-    const conversation = values.conversation_key[index] as number;
-    const group = byConversation.get(conversation);
-    if (group) group.push(key);
-    else byConversation.set(conversation, [key]);
-  });
-  const groups = [...byConversation].sort(([a], [b]) => a - b).map(([, keys]) => keys);
-  return { wanted, groups, keys: groups.flat() };
-}
-
-/** The list's order: the keys of the matching pairs, grouped by conversation. */
-function listOrder(store: Store, filter: PairFilter) {
-  const { key: datasetKey, dataset } = requireDataset(store, filter.dataset);
-  // A dataset's pairs are only ever added to, so its key and size say whether it has changed.
-  const wanted = JSON.stringify([datasetKey, dataset.pairs, Object.entries(filter).sort()]);
-  const last = lastOrders().get(store);
-  const order = last?.wanted === wanted ? last : orderOf(store, filter, wanted);
-  lastOrders().set(store, order);
-  return {
-    ...order,
-    totalPairs: order.keys.length,
-    idAt: (key: number): string => pairIdAt(dataset.id, key),
-    pairAt: (key: number | undefined): Pair | undefined =>
-      key === undefined ? undefined : pairsWhere(store, dataset.id, "key = ?", key)[0],
-    keyOf(pairId: string): number {
-      const parsed = parsePairId(pairId);
-      return parsed?.datasetId === dataset.id ? keyRange(datasetKey)[0] + parsed.ordinal : -1;
-    },
-  };
-}
-
-/** `offset` and `limit` count conversations. */
-export function listConversations(
-  store: Store,
-  filter: PairFilter,
-  { offset, limit }: { offset: number; limit: number },
-): ConversationPage {
-  const { groups, totalPairs, idAt, pairAt } = listOrder(store, filter);
-  const conversations = groups.slice(offset, offset + limit).flatMap((keys) => {
-    const first = pairAt(keys[0]);
-    if (!first) return [];
-    const siblings = conversationPairs(store, first);
-    const matching = new Set(keys.map(idAt));
-    const shown = siblings.filter(({ id }) => matching.has(id));
-    return [listedConversation(first, siblings, shown)];
-  });
-  return { totalConversations: groups.length, totalPairs, conversations };
-}
-
-export function firstPair(store: Store, filter: PairFilter): Pair | undefined {
-  const { groups, pairAt } = listOrder(store, filter);
-  return pairAt(groups[0]?.[0]);
-}
-
-/** Undefined past either end of the list. From a pair outside the list, its first pair. */
-export function neighbourPair(
-  store: Store,
-  filter: PairFilter,
-  pairId: string,
-  step: 1 | -1,
-): Pair | undefined {
-  const { keys, pairAt, keyOf } = listOrder(store, filter);
-  const index = keys.indexOf(keyOf(pairId));
-  return pairAt(keys[index < 0 ? 0 : index + step]);
-}
-
-/** Where the pair's conversation stands in the list. Undefined when the filter hides the pair. */
-export function conversationOffset(
-  store: Store,
-  filter: PairFilter,
-  pairId: string,
-): number | undefined {
-  const { groups, keyOf } = listOrder(store, filter);
-  const key = keyOf(pairId);
-  const offset = groups.findIndex((keys) => keys.includes(key));
-  return offset < 0 ? undefined : offset;
+function pairsAt(store: Store, datasetId: string, keys: number[]): Pair[] {
+  const condition = "key IN (SELECT value FROM json_each(?))";
+  return pairsWhere(store, datasetId, condition, JSON.stringify(keys));
 }
 
 /** In split order, a page of text at a time. */
@@ -123,9 +39,19 @@ export function* iteratePairs(store: Store, filter: PairFilter): Generator<Pair>
   const { dataset, values } = matchingColumns(store, filter, ["key"]);
   for (let start = 0; start < values.key.length; start += PAGE_SIZE) {
     const keys = values.key.slice(start, start + PAGE_SIZE);
-    const condition = "key IN (SELECT value FROM json_each(?))";
-    const pairs = pairsWhere(store, dataset.id, condition, JSON.stringify(keys));
+    const pairs = pairsAt(store, dataset.id, keys);
     if (pairs.length < keys.length) throw new UserError(`${dataset.name} has been deleted.`);
     yield* pairs;
   }
+}
+
+/** A stretch of the matching pairs in split order, without reading the text of those before it. */
+export function slicePairs(
+  store: Store,
+  filter: PairFilter,
+  { offset, limit }: { offset: number; limit: number },
+): { pairs: Pair[]; total: number } {
+  const { dataset, values } = matchingColumns(store, filter, ["key"]);
+  const pairs = pairsAt(store, dataset.id, values.key.slice(offset, offset + limit));
+  return { pairs, total: values.key.length };
 }

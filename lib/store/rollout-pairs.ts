@@ -1,14 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { conversationIdOf } from "@/lib/dataset/conversation-id";
-import { WHOLE_SPLIT } from "@/lib/dataset/dataset";
 import type { Pair, PairText } from "@/lib/dataset/pair";
 import type { Store } from "./database";
-import { listDatasets, saveDataset } from "./datasets";
+import { appendPair } from "./datasets";
 import { pairIdAt } from "./pair-select";
-import { getPair, iteratePairs } from "./pairs";
+import { getPair } from "./pairs";
 import { KEYS_PER_DATASET } from "./schema/datasets";
-
-const ORIGIN = "Rollouts opened from Curves";
 
 /** The first stored pair, in any dataset, with exactly this text. */
 export function findPairByText(store: Store, text: PairText): Pair | undefined {
@@ -24,16 +20,6 @@ export function findPairByText(store: Store, text: PairText): Pair | undefined {
 
 /** Appends to a dataset of its own, since the user neither wrote nor labelled these pairs. */
 export function addRolloutPair(store: Store, text: PairText): Pair {
-  return store.transaction(() => {
-    const old = listDatasets(store).find(({ source }) => source.origin === ORIGIN);
-    const earlier = old ? [...iteratePairs(store, { dataset: old.id })] : [];
-    saveDataset(store, {
-      // Not a fixed id: after a deletion, new pairs must not inherit the old ones' history.
-      id: old?.id ?? `rollouts${randomBytes(4).toString("hex")}`,
-      name: old?.name ?? "Imported rollouts",
-      source: { kind: "file", origin: ORIGIN },
-      splits: { [WHOLE_SPLIT]: [...earlier, { ...text, details: {} }] },
-    });
-    return findPairByText(store, text) as Pair;
-  });
+  const source = { kind: "file", origin: "Rollouts opened from Curves" } as const;
+  return appendPair(store, { idPrefix: "rollouts", name: "Imported rollouts", source }, text);
 }

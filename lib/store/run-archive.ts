@@ -1,7 +1,7 @@
 import type { Call } from "@/lib/model/chat-model";
 import type { RolloutRecord } from "@/lib/run/rollout";
 import type { Run } from "@/lib/run/run";
-import { getCall } from "./calls";
+import { getCall, saveShownCalls } from "./calls";
 import type { Store } from "./database";
 import { getRollout, runObservations, saveRollouts } from "./rollouts";
 import { deleteRun, insertRun, requireRun } from "./runs";
@@ -16,18 +16,12 @@ export function archiveRun(store: Store, id: string): RunArchive {
   return { run, records, calls: [...callIds].flatMap((callId) => getCall(store, callId) ?? []) };
 }
 
-/**
- * Stores a run that was made elsewhere, in place of any with its id. Its calls are there to be
- * shown, and never answer a request.
- */
+/** Stores a run that was made elsewhere, in place of any with its id. */
 export function saveFinishedRun(store: Store, { run, records, calls }: RunArchive): void {
   store.transaction(() => {
     deleteRun(store, run.id);
     insertRun(store, run);
     saveRollouts(store, run.id, records);
-    for (const call of calls) {
-      const sql = "INSERT OR IGNORE INTO calls (id, key, usable, call) VALUES (?, '', 0, ?)";
-      store.run(sql, call.id, JSON.stringify(call));
-    }
+    saveShownCalls(store, calls);
   });
 }

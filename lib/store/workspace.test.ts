@@ -6,7 +6,8 @@ import { runStage } from "@/tests/support/run-stage";
 import { temporaryFolder, temporaryStore } from "@/tests/support/temporary-store";
 import { openStore, storeFile } from "./database";
 import { addOwnPair } from "./datasets";
-import { getPair, listConversations } from "./pairs";
+import { listConversations } from "./pair-list";
+import { getPair } from "./pairs";
 import { requireRunState } from "./runs";
 import { exportWorkspace, importWorkspace } from "./workspace";
 

@@ -6,7 +6,7 @@ import { findBaseline } from "@/lib/episode/run-episode";
 import { baselineFailure } from "@/lib/episode/score-episode";
 import { writerChat } from "@/lib/episode/writer-chat";
 import { resolveDataset } from "@/lib/import/resolve-dataset";
-import { slicePairs } from "@/lib/store/pair-slice";
+import { slicePairs } from "@/lib/store/pairs";
 import { currentSettings } from "@/lib/store/settings";
 import type { pairsAnswer } from "./answers";
 import { blaming } from "./bad-request";

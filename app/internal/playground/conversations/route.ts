@@ -2,7 +2,7 @@ import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
 import { pairFilterSchema } from "@/lib/dataset/pair-filter-schema";
 import { appStore } from "@/lib/store/app-store";
-import { listConversations } from "@/lib/store/pairs";
+import { listConversations } from "@/lib/store/pair-list";
 
 const schema = z.object({
   filter: pairFilterSchema,

@@ -6,7 +6,8 @@ import { SAMPLE_SET } from "@/lib/dataset/sample-set";
 import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
 import { findDataset } from "@/lib/store/datasets";
-import { conversationOffset, firstPair, getPair, neighbourPair } from "@/lib/store/pairs";
+import { conversationOffset, firstPair, neighbourPair } from "@/lib/store/pair-list";
+import { getPair } from "@/lib/store/pairs";
 
 /** For a URL that names no dataset: its pair's, else CoVal once it is here, else the sample set. */
 function startingFilter(store: Store, pairId: string | null): PairFilter {
