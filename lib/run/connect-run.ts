@@ -4,8 +4,9 @@ import type { ReadyMethod } from "@/lib/methods/method";
 import { type CallLog, withCallLog } from "@/lib/model/call-log";
 import type { ChatModel } from "@/lib/model/chat-model";
 import { valueOrThrow } from "@/lib/result";
-import { connectModel } from "@/lib/settings/connect";
+import { type ConnectOptions, connectModel } from "@/lib/settings/connect";
 import type { ModelChoice, Role } from "@/lib/settings/model-choice";
+import type { Settings } from "@/lib/settings/settings";
 import type { CallGate } from "./call-gate";
 import type { RoleCall } from "./rollout";
 import { judgesHardness, type RunHeading, type RunLimits, type RunSpec } from "./run";
@@ -13,7 +14,7 @@ import { judgesHardness, type RunHeading, type RunLimits, type RunSpec } from ".
 export type RunCast = { cast: Cast; panel: Judge[] };
 
 /** The roles that a run calls. The others are not connected, so `length` downloads no model. */
-export function rolesOf(method: ReadyMethod, spec: RunSpec): Role[] {
+function rolesOf(method: ReadyMethod, spec: RunSpec): Role[] {
   const { baselineModelName } = spec.settings;
   const calls = method.estimate({ responses: 2, pairs: 1, baselineModelName });
   return [
@@ -38,36 +39,57 @@ export function unusedModel(role: Role): ChatModel {
   };
 }
 
+/** A run has a `gate`, which lies under the log so that a reused reply takes no slot. */
+type Connection = ConnectOptions & { log: CallLog; gate?: CallGate };
+
+async function connect(
+  choice: ModelChoice,
+  role: Role,
+  { log, gate, ...options }: Connection,
+): Promise<ChatModel> {
+  const model = valueOrThrow(await connectModel(choice, role, options));
+  return withCallLog(gate?.guard(model) ?? model, log);
+}
+
+/** A rollout's `panel`: the method's further judges, with the judge's endpoint, key and sampling. */
+export async function connectPanel(
+  { furtherJudges }: ReadyMethod,
+  { judge, prompts, expectedScore }: Settings,
+  connection: Connection,
+): Promise<Judge[]> {
+  const panel: Judge[] = [];
+  for (const name of furtherJudges) {
+    const model = await connect({ ...judge, model: name }, "judge", connection);
+    panel.push({ model, prompts, expectedScore });
+  }
+  return panel;
+}
+
 export async function connectRun(
   { spec, limits }: RunHeading,
   method: ReadyMethod,
-  { log, gate, signal }: { log: CallLog; gate: CallGate; signal: AbortSignal },
+  shared: { log: CallLog; gate: CallGate; signal: AbortSignal },
 ): Promise<RunCast & Pick<RunHeading, "models">> {
   const { settings } = spec;
   const { prompts, expectedScore, writerStyle } = settings;
-  const roles = rolesOf(method, spec);
-  const models: RunHeading["models"] = {};
-  const keys = namedKeys(limits.keyVariables);
-
-  async function connect(choice: ModelChoice, role: Role): Promise<ChatModel> {
-    if (!roles.includes(role)) return unusedModel(role);
-    const ceiling = role === "judge" ? limits.judgeMaxConcurrent : Infinity;
-    const maxConcurrent = Math.min(limits.maxConcurrent, ceiling);
-    const model = valueOrThrow(await connectModel(choice, role, { signal, maxConcurrent, keys }));
-    models[role] ??= model.identity.model;
-    return withCallLog(gate.guard(model), log);
-  }
-  const judgeNamed = async (model: string): Promise<Judge> => ({
-    model: await connect({ ...settings.judge, model }, "judge"),
-    prompts,
-    expectedScore,
+  const connectionOf = (role: Role): Connection => ({
+    ...shared,
+    keys: namedKeys(limits.keyVariables),
+    maxConcurrent: Math.min(
+      limits.maxConcurrent,
+      role === "judge" ? limits.judgeMaxConcurrent : Infinity,
+    ),
   });
 
-  const writer = await connect(settings.writer, "writer");
-  const judge = await judgeNamed(settings.judge.model);
-  const panel: Judge[] = [];
-  for (const model of method.furtherJudges) panel.push(await judgeNamed(model));
-  return { cast: { writer, judge, prompts, writerStyle }, panel, models };
+  const used = { writer: unusedModel("writer"), judge: unusedModel("judge") };
+  const models: RunHeading["models"] = {};
+  for (const role of rolesOf(method, spec)) {
+    used[role] = await connect(settings[role], role, connectionOf(role));
+    models[role] = used[role].identity.model;
+  }
+  const judge = { model: used.judge, prompts, expectedScore };
+  const panel = await connectPanel(method, settings, connectionOf("judge"));
+  return { cast: { writer: used.writer, judge, prompts, writerStyle }, panel, models };
 }
 
 /** The same models, which also note each call in `calls`. */

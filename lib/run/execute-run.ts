@@ -14,7 +14,7 @@ import {
 } from "@/lib/store/runs";
 import { CallGate } from "./call-gate";
 import { choosePairs } from "./choose-pairs";
-import { connectRun, rolesOf } from "./connect-run";
+import { connectRun } from "./connect-run";
 import { isRedone } from "./reopen-run";
 import type { Run, RunHeading } from "./run";
 import { type Ending, type LiveProgress, RunKeeper, TAKEN_OVER } from "./run-keeper";
@@ -54,7 +54,7 @@ async function scoreAll(
 ): Promise<void> {
   const method = valueOrThrow(readyMethod(run.spec.method, run.spec.options));
   const connected = await connectRun(run, method, { log: keeper.log, gate, signal });
-  for (const role of rolesOf(method, run.spec)) {
+  for (const role of ["writer", "judge"] as const) {
     const [before, now] = [run.models[role], connected.models[role]];
     if (before === undefined || before === now) continue;
     throw new UserError(`The ${role} was ${before} and is now ${now}. Start a new run.`);

@@ -1,10 +1,9 @@
 import type { Pair } from "@/lib/dataset/pair";
 import type { Cast } from "@/lib/episode/run-episode";
-import { connectPanel } from "@/lib/methods/connect-panel";
 import type { ReadyMethod } from "@/lib/methods/method";
 import { waitingText } from "@/lib/playground/activity";
 import { messageOf, UserError, valueOrThrow } from "@/lib/result";
-import { metered, unusedModel } from "@/lib/run/connect-run";
+import { connectPanel, metered, unusedModel } from "@/lib/run/connect-run";
 import { costOf, totalCost, wasCancelled } from "@/lib/run/cost";
 import type { RoleCall } from "@/lib/run/rollout";
 import { connectCast } from "@/lib/settings/connect";
@@ -86,7 +85,7 @@ export function startTrials(
     requireOffered(settings.judge, method.furtherJudges);
     if (plan.calls > 0) connecting ??= connectCast(settings, log, { signal }).then(valueOrThrow);
     const cast = (plan.calls > 0 && (await connecting)) || absentCast(settings);
-    const panel = valueOrThrow(await connectPanel(method, settings, log, { signal }));
+    const panel = await connectPanel(method, settings, { log, signal });
     const calls: RoleCall[] = [];
     const sample = sampleFor(plan);
     const result = await method.score({
