@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { resolveSettings } from "@/lib/settings/settings";
 import { saveRollouts } from "@/lib/store/rollouts";
@@ -5,6 +6,7 @@ import { madeRun, marginsOf, saveMadeRun } from "@/tests/support/made-run";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import type { Entrant } from "./entrant";
 import type { PairView } from "./match-pairs";
+import { MEASURES } from "./measures";
 import { queryFromParams } from "./query";
 import { storedComparison } from "./stored-comparison";
 import { storedPairs } from "./stored-pairs";
@@ -87,6 +89,22 @@ it("reads a link as people type it, and names a run that is gone", () => {
     against: "length",
     cautions: [{ kind: "missing", ids: ["gone"] }, { kind: "few" }],
   });
+});
+
+it("reads any comparison back from its link", () => {
+  const id = fc.stringMatching(/^[\da-f]{8}$/);
+  const query = fc.record({
+    runs: fc.uniqueArray(id, { minLength: 1 }),
+    against: id,
+    common: fc.boolean(),
+    measure: fc.constantFrom(...MEASURES),
+  });
+  fc.assert(
+    fc.property(query, (given) => {
+      const link = new URLSearchParams({ ...given, common: Number(given.common) });
+      expect(queryFromParams(link)).toEqual(given);
+    }),
+  );
 });
 
 it("never shows remembered rollouts of a run that has changed", () => {

@@ -120,6 +120,31 @@ test("no search text is an error, and any filter survives the URL", () => {
   );
 });
 
+test("a search finds the pairs that hold all its words, and takes none for an operator", () => {
+  const words = fc.array(fc.constantFrom("tea", "milk", "AND", "OR", "NOT", "NEAR"), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const store = temporaryStore();
+  fc.assert(
+    fc.property(
+      fc.array(words, { minLength: 1 }),
+      words,
+      fc.constantFrom(..." -^(:"),
+      (texts, wanted, mark) => {
+        const all = texts.map((text) => pair(text.join(" "), "a", "b"));
+        saveDataset(store, { ...draft, splits: { all } });
+        expect(ids(store, { search: wanted.map((word) => mark + word).join(" ") })).toEqual(
+          texts.flatMap((text, at) =>
+            wanted.every((word) => text.includes(word)) ? `d-${at}` : [],
+          ),
+        );
+      },
+    ),
+    { numRuns: 30 },
+  );
+});
+
 test("an unknown split or baseline is refused with the names that exist", () => {
   const store = filled();
   expect(() => ids(store, { split: "dev" })).toThrow("It has: train, test.");

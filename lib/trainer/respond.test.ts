@@ -4,6 +4,7 @@ import { SAMPLE_SET } from "@/lib/dataset/sample-set";
 import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
 import { runEpisode } from "@/lib/episode/run-episode";
 import { scoreEpisode } from "@/lib/episode/score-episode";
+import { writerChat } from "@/lib/episode/writer-chat";
 import { getCall } from "@/lib/store/calls";
 import { saveDataset } from "@/lib/store/datasets";
 import { requirePair } from "@/lib/store/require-pair";
@@ -122,6 +123,19 @@ describe("an episode", () => {
       reward: -0.6,
       phase2: { rubric: null, chosen: null },
     });
+  });
+
+  test("is about the very text of an inline pair", async () => {
+    const { ask } = await serve();
+    await fc.assert(
+      fc.asyncProperty(fc.string({ unit: "binary" }), async (content) => {
+        const pair = { ...text, messages: [{ role: "user", content }] };
+        expect((await ask("prompts", { items: [{ pair }] })).items).toEqual([
+          { prompt: writerChat(DEFAULT_PROMPTS.writer, pair.messages, []) },
+        ]);
+      }),
+      { numRuns: 30 },
+    );
   });
 
   test("takes a stored baseline, from the dataset or inline", async () => {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { defaultLogName, logFilesAmong, logFilesIn } from "./log-files";
 
@@ -43,4 +44,15 @@ test("picked files are paired with their companions", () => {
 test("a trainer's own file name takes its run's folder", () => {
   const paths = ["/x/grpo/checkpoint-9/trainer_state.json", "/x/may.csv.gz", "metrics.jsonl"];
   expect(paths.map(defaultLogName)).toEqual(["grpo/trainer_state", "may", "metrics"]);
+});
+
+test("each run of a folder gives its highest checkpoint, in whatever order they are listed", () => {
+  const saved = fc.array(fc.tuple(fc.constantFrom("a", "b", "a-2"), fc.nat(1200)));
+  const pathOf = ([run, step]) => `out/${run}/checkpoint-${step}/trainer_state.json`;
+  fc.assert(
+    fc.property(saved, (checkpoints) => {
+      const highest = new Map(checkpoints.toSorted(([, a], [, b]) => a - b));
+      expect(mains(checkpoints.map(pathOf)).sort()).toEqual([...highest].map(pathOf).sort());
+    }),
+  );
 });

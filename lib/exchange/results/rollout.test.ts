@@ -1,5 +1,11 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { feedbackOn } from "@/lib/episode/feedback";
+import { DEFAULT_PROMPTS } from "@/lib/episode/prompts";
+import { writerChat } from "@/lib/episode/writer-chat";
 import { rolloutOf } from "./rollout";
+import { episodeOfRollout } from "./rollout-episode";
+import { pairTextOf } from "./rollout-pair";
 import { rowsPerTrace } from "./traces";
 
 const prompt = [{ role: "user", content: "Add 2 and 2." }];
@@ -91,4 +97,58 @@ test("tool calls, reasoning and parts become text", () => {
       toolCalls: ['add({"a":2})'],
     },
   ]);
+});
+
+test("a trace gives its newest branch and its weighted sum, among any abandoned branches", () => {
+  const turn = fc.record({ content: fc.string(), abandoned: fc.nat(2) });
+  const reward = fc.record({ score: fc.option(fc.integer()), weight: fc.nat(3) });
+  const some = (arbitrary) => fc.array(arbitrary, { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(some(turn), some(reward), (turns, rewards) => {
+      const tree = [{ message: prompt[0] }];
+      for (const { content, abandoned } of turns) {
+        const parent = tree.length - 1;
+        for (const said of [...Array(abandoned).fill("Abandoned"), content]) {
+          tree.push({ parent, sampled: true, message: { role: "assistant", content: said } });
+        }
+      }
+      let total = 0;
+      for (const { score, weight } of rewards) total += (score ?? Number.NaN) * weight;
+      expect(
+        rolloutOf({ id: "e", traces: [{ nodes: tree, rewards: { ...rewards } }] }),
+      ).toMatchObject({
+        prompt,
+        completion: turns.map(({ content }) => ({ content })),
+        reward: Number.isNaN(total) ? null : total,
+      });
+    }),
+  );
+});
+
+test("the writer's chat gives back the conversation and the analyses that it quotes", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."a :\n<", "</conversation>", "{{margin}}") });
+  const turn = fc.record({ role: fc.constantFrom("system", "user", "assistant"), content: text });
+  const judgement = fc.record({
+    status: fc.constant("scored"),
+    score: fc.nat(100),
+    analysis: text,
+  });
+  const judgements = fc.record({ chosen: judgement, rejected: judgement });
+  fc.assert(
+    fc.property(fc.array(turn, { minLength: 1 }), judgements, (messages, judged) => {
+      const feedback = feedbackOn(
+        { writing: { status: "written" }, judged },
+        DEFAULT_PROMPTS.feedback,
+      );
+      const past = [{ reply: "<rubric>Is kind.</rubric>", feedback }];
+      const [asked, ...said] = writerChat(DEFAULT_PROMPTS.writer, messages, past);
+      const metrics = {
+        phase1_chosen_score: judged.chosen.score,
+        phase1_rejected_score: judged.rejected.score,
+      };
+      const rollout = rolloutOf({ prompt: [asked], completion: said, reward: 0, metrics });
+      expect(pairTextOf(rollout).messages).toEqual(messages);
+      expect(episodeOfRollout(rollout, () => false).phase1.judged).toMatchObject(judged);
+    }),
+  );
 });
