@@ -137,7 +137,7 @@ async function evaluate(typed: Flags): Promise<void> {
   const { spec, limits, earlier } = await wantedRun(store, flags, typed);
   const estimate = estimateInWords(spec, await estimateRun(store, spec));
   if (flags.dryRun) return console.log(estimate);
-  if (flags.outputDir) prepareFolder(flags.outputDir);
+  if (flags.outputDir !== undefined) prepareFolder(flags.outputDir);
   console.error(estimate);
   if (flags.resume) {
     console.error(earlier ? `Resuming run ${earlier}.` : "No run to resume, so this one is new.");

@@ -31,7 +31,13 @@ type Flags = ModelFlags &
   };
 
 const RESUME_FLAGS = ["resume", "budget", "testNow"];
-const UNUSED_ARGUMENTS = ["run_setting", "baseline_model_name", "hard_only", "subset"];
+const UNUSED_ARGUMENTS = [
+  "run_setting",
+  "baseline_model_name",
+  "hard_only",
+  "subset",
+  "diagnose_checks",
+];
 
 /** A flag's numbers, where its text has the form that `example` shows. */
 function numbersLike(example: string, form: RegExp): (text: string) => number[] {

@@ -31,6 +31,9 @@ async function importDataset(path: string, flags: Flags, signal: AbortSignal): P
   if (!id && !isFilePath(path) && existsSync(path)) {
     throw new UserError(`${path} is a folder with no ${KNOWN_LOG_FILES}. Name a file in it.`);
   }
+  if (!id && (flags.config || flags.split)) {
+    console.error("note: --config and --split are for hub datasets. A file is stored whole.");
+  }
   try {
     return await (id
       ? importHubDataset(appStore(), { id, config: flags.config, splits: flags.split }, options)

@@ -34,6 +34,14 @@ export function estimateInWords(spec: RunSpec, estimate: RunEstimate): string {
       ? [`Diagnosis makes up to ${counted(estimate.diagnosisCalls, "call")} of them.`]
       : []),
     ...(judgesHardness(spec) ? ["hard_only first judges baselines to find its pairs."] : []),
+    ...(judgesHardness(spec) && spec.numExamples > 0 && (spec.shard?.count ?? 1) > 1
+      ? [
+          "warning: shards that find different hard pairs cannot be merged. With -n -1 they always can.",
+        ]
+      : []),
+    ...(spec.checks && !spec.diagnose
+      ? ["warning: diagnose_checks does nothing without --diagnose."]
+      : []),
     ...(inapplicable
       ? [`${counted(inapplicable.pairs, "pair")} will be unscored. ${inapplicable.reason}`]
       : []),
@@ -74,16 +82,23 @@ function caveatsOf({ spec, sees, summary, selection }: Run): string[] {
   ].flatMap((caveat) => caveat || []);
 }
 
+/** These follow Settings unless `-a` names them, so the report says which applied. */
+function rewardRuleOf({ method, hardOnly, settings }: RunSpec): [string, string][] {
+  const { baselineModelName: name, runSetting } = settings;
+  const baseline = name === null ? "the judge with no rubric" : `stored scores of ${name}`;
+  if (method === "two_phase") return Object.entries({ baseline, run_setting: runSetting });
+  return hardOnly || method === "stored_scores" ? [["baseline", baseline]] : [];
+}
+
 export function reportOf(run: Run, rows: RolloutRow[]): string {
   const official = officialScores(run, rows);
   const { spec, summary, models } = run;
-  const baseline = spec.settings.baselineModelName;
   const lines: [string, string][] = [
     ["run", `${run.id} (${run.status})`],
     ["method", spec.method],
     ["dataset", `${spec.dataset.name}, ${spec.split}`],
     ...Object.entries(models),
-    ["baseline", baseline === null ? "the judge with no rubric" : `stored scores of ${baseline}`],
+    ...rewardRuleOf(spec),
     ["rollouts", `${summary.rollouts} in ${counted(summary.conversations, "conversation")}`],
     ["wins, ties, losses", `${summary.wins}, ${summary.ties}, ${summary.losses}`],
     ["rubric_missing", String(summary.rubricMissing)],
