@@ -107,7 +107,7 @@ const browser = await fetch(server.url).then(() => {
 try {
   const screens = {
     "/?dataset=large": ".cm-content",
-    "/datasets?dataset=large": "main .recharts-surface",
+    "/datasets?dataset=large": "main:has(li h3) figure button",
     "/runs": "main tbody tr",
     [`/runs/${runs[0]}`]: "main tbody tr",
     [`/compare?runs=${runs.join(",")}`]: "main tbody tr",

@@ -1,21 +1,16 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/datasets/distribution/route";
 import { useRoute } from "@/components/data/use-route";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
-import { lazyPart } from "@/components/ui/lazy-part";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
+import { type Bin, Histogram } from "./histogram";
 import { DATASETS_PATH } from "./use-datasets";
 
 /** A bin leaves out its upper edge, and the filter includes it. */
 const JUST_UNDER = 1e-6;
-
-const Histogram = lazyPart(
-  () => import("./histogram").then((m) => m.Histogram),
-  <div className="h-32" />,
-);
 
 /** Of the pairs that pass the filter. A bar narrows the filter to its pairs. */
 export function Distributions({
@@ -29,26 +24,27 @@ export function Distributions({
   const { data } = useRoute<typeof GET>(`${DATASETS_PATH}/distribution`, filter, {
     placeholderData: keepPreviousData,
   });
-  // Fetched beside the figures, and not after them.
-  useEffect(() => void import("./histogram"), []);
   if (!data?.pairs) return null;
   const onPick = (changes: Partial<PairFilter>): void => onChange({ ...filter, ...changes });
-  const lengths = data.lengths.map(({ low, high, chosen, rejected }) => ({
-    tick: `${formatNumber(low)}${high === undefined ? "+" : `–${formatNumber(high)}`}`,
-    range: `${formatNumber(low)}${high === undefined ? " or more" : `–${formatNumber(high)}`} characters`,
-    filter: { minLength: low, maxLength: high },
-    Chosen: chosen,
-    Rejected: rejected,
-  }));
-  const difficulties = data.difficulties.map(({ low, high, count }) => ({
-    tick: `${formatNumber(low)}–${formatNumber(high)}`,
-    range: `Difficulty ${low} to ${high}`,
-    filter: {
-      minDifficulty: low,
-      maxDifficulty: high < 1 ? Number((high - JUST_UNDER).toFixed(6)) : 1,
-    },
-    Pairs: count,
-  }));
+  const lengths = data.lengths.map(
+    ({ low, high, chosen, rejected }): Bin => ({
+      tick: formatNumber(low),
+      range: `${formatNumber(low)}${high === undefined ? " or more" : `–${formatNumber(high)}`} characters`,
+      filter: { minLength: low, maxLength: high },
+      counts: { Chosen: chosen, Rejected: rejected },
+    }),
+  );
+  const difficulties = data.difficulties.map(
+    ({ low, high, count }): Bin => ({
+      tick: formatNumber(low),
+      range: `Difficulty ${low} to ${high}`,
+      filter: {
+        minDifficulty: low,
+        maxDifficulty: high < 1 ? Number((high - JUST_UNDER).toFixed(6)) : 1,
+      },
+      counts: { Pairs: count },
+    }),
+  );
   return (
     <div className="flex flex-col gap-4 md:flex-row">
       <Card
@@ -63,7 +59,7 @@ export function Distributions({
       >
         <Histogram
           title="Responses by length in characters"
-          marks={lengths}
+          bins={lengths}
           series={{ Chosen: "var(--chosen)", Rejected: "var(--rejected)" }}
           onPick={onPick}
         />
@@ -77,7 +73,7 @@ export function Distributions({
         <Card title="Difficulty" className="flex-2">
           <Histogram
             title="Pairs by difficulty"
-            marks={difficulties}
+            bins={difficulties}
             series={{ Pairs: "var(--accent)" }}
             onPick={onPick}
           />

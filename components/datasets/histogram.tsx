@@ -1,54 +1,71 @@
 import type { ReactNode } from "react";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 
-type Mark = { tick: string; range: string; filter: Partial<PairFilter> };
+export type Bin = {
+  /** Its lower edge, for the axis. */
+  tick: string;
+  range: string;
+  /** By series. */
+  counts: Record<string, number>;
+  filter: Partial<PairFilter>;
+};
 
-type ChartProps = {
+type Props = {
   title: string;
-  marks: Mark[];
+  bins: Bin[];
   /** Each series' colour. */
   series: Record<string, string>;
   onPick: (filter: Partial<PairFilter>) => void;
 };
 
-export function Histogram({ title, marks, series, onPick }: ChartProps): ReactNode {
+const MOST_TICKS = 6;
+
+/** Buttons and not a Recharts chart, so that the keyboard can pick a bin too. */
+export function Histogram({ title, bins, series, onPick }: Props): ReactNode {
+  const highest = Math.max(1, ...bins.flatMap(({ counts }) => Object.values(counts)));
+  const tickEvery = Math.ceil(bins.length / MOST_TICKS);
   return (
-    <BarChart
-      responsive
+    <figure
       aria-label={title}
-      data={marks}
-      className="h-32 w-full"
-      barGap={0}
-      margin={{ top: 8, right: 4 }}
+      className="flex gap-1.5 pt-2 pb-5 text-[11px]/none text-muted tabular-nums"
     >
-      <CartesianGrid {...GRID} vertical={false} />
-      <XAxis {...AXIS} dataKey="tick" height={20} interval="equidistantPreserveStart" />
-      <YAxis
-        {...AXIS}
-        width="auto"
-        allowDecimals={false}
-        tickCount={3}
-        interval={0}
-        axisLine={false}
-        tickFormatter={(count) => formatNumber(count)}
-      />
-      <Tooltip
-        {...TOOLTIP}
-        labelFormatter={(tick) => marks.find((mark) => mark.tick === tick)?.range}
-      />
-      {Object.entries(series).map(([name, colour]) => (
-        <Bar
-          key={name}
-          dataKey={name}
-          fill={colour}
-          cursor="pointer"
-          isAnimationActive={false}
-          onClick={({ payload }) => onPick((payload as Mark).filter)}
-        />
-      ))}
-    </BarChart>
+      <div aria-hidden className="-my-1.5 flex flex-col justify-between text-right">
+        <span>{formatNumber(highest)}</span>
+        <span>0</span>
+      </div>
+      <div className="flex h-24 min-w-0 flex-1 border-y border-b-line-strong">
+        {bins.map(({ tick, range, counts, filter }, at) => {
+          const values = Object.entries(counts).map(
+            ([name, count]) => `${name} ${formatNumber(count)}`,
+          );
+          return (
+            <button
+              key={range}
+              type="button"
+              title={`${range}: ${values.join(", ")}`}
+              aria-label={`${range}: ${values.join(", ")}`}
+              className="relative flex min-w-0 flex-1 items-end px-px hover:bg-sunken sm:px-0.5"
+              onClick={() => onPick(filter)}
+            >
+              {Object.entries(counts).map(([name, count]) => (
+                <span
+                  key={name}
+                  className="flex-1"
+                  style={{
+                    height: `${(100 * count) / highest}%`,
+                    minHeight: count && 1,
+                    background: series[name],
+                  }}
+                />
+              ))}
+              {at % tickEvery === 0 && (
+                <span className="absolute top-full left-0 -translate-x-1/2 pt-1.5">{tick}</span>
+              )}
+            </button>
+          );
+        })}
+      </div>
+    </figure>
   );
 }

@@ -101,11 +101,7 @@ base("filters live in the URL and reach the export and the playground", async ({
     "Question 20 about coffee",
   );
 
-  await page
-    .getByRole("region", { name: "Difficulty" })
-    .locator(".recharts-rectangle")
-    .first()
-    .click();
+  await page.getByRole("button", { name: "Difficulty 0 to 0.1: Pairs 3" }).press("Enter");
   await expect(count(page)).toHaveText("3 pairs in 3 conversations");
   await page.goBack();
   await page.getByLabel("Search").fill("tea");
