@@ -32,7 +32,7 @@ export function Playground(): ReactNode {
   const pair = useRoute<typeof PairRoute>(
     "/internal/playground/pair",
     shownId ? { pairId: shownId } : null,
-    keep,
+    { ...keep, initialData: here?.first },
   );
   // Read ahead, so that moving on waits for nothing.
   useRoute<typeof PairRoute>(

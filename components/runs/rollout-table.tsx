@@ -1,9 +1,7 @@
-import { keepPreviousData } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/rollouts/route";
 import type { OutputOf } from "@/components/data/fetch-json";
-import { useRoute } from "@/components/data/use-route";
 import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -14,9 +12,9 @@ import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty, Loaded } from "@/components/ui/states";
 import { TableFooter } from "@/components/ui/table-footer";
-import { fieldOf, type RolloutQuery, rolloutQuerySchema } from "@/lib/run/rollout-query";
+import { fieldOf, type RolloutQuery, rolloutQueryFrom } from "@/lib/run/rollout-query";
 import type { Run } from "@/lib/run/run";
-import { NO_FILTER, RUNS_PATH, showRollout, useFollowRun, useOpenInPlayground } from "./run-data";
+import { NO_FILTER, showRollout, useFollowRun, useOpenInPlayground, useRollouts } from "./run-data";
 import { ResultBadge } from "./run-words";
 
 type Rollouts = OutputOf<typeof GET>;
@@ -170,12 +168,8 @@ function Filters({ query, tags }: { query: RolloutQuery; tags: string[] }): Reac
 }
 
 export function RolloutTable({ run }: { run: Run }): ReactNode {
-  const query = rolloutQuerySchema.parse(Object.fromEntries(useUrlParams()));
-  const rollouts = useRoute<typeof GET>(
-    `${RUNS_PATH}/rollouts`,
-    { id: run.id, query },
-    { placeholderData: keepPreviousData },
-  );
+  const query = rolloutQueryFrom(useUrlParams());
+  const rollouts = useRollouts(run.id);
   useFollowRun(run, rollouts.refetch);
   return (
     <div id="rollouts" className="scroll-mt-16">

@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -8,12 +9,13 @@ import { useRouter } from "next/navigation";
 import { useEffect, useRef } from "react";
 import type { GET as methodsRoute } from "@/app/internal/methods/route";
 import type { GET as benchRoute } from "@/app/internal/runs/bench/route";
+import type { GET as rolloutsRoute } from "@/app/internal/runs/rollouts/route";
 import type { GET } from "@/app/internal/runs/run/route";
 import { openRollout } from "@/app/runs/actions";
 import { fetchJson, type OutputOf, unwrap } from "@/components/data/fetch-json";
 import { useRoute } from "@/components/data/use-route";
 import { useSettings } from "@/components/data/use-settings";
-import { changeUrlParams } from "@/components/data/use-url-params";
+import { changeUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import type { Result } from "@/lib/result";
 import type { Run } from "@/lib/run/run";
 
@@ -30,6 +32,18 @@ export type OfferedMethod = OutputOf<typeof methodsRoute>[number];
 
 export function useMethods(): UseQueryResult<OfferedMethod[]> {
   return useRoute<typeof methodsRoute>("/internal/methods", {}, { staleTime: Infinity });
+}
+
+/** The page of a run's table that the URL asks for. */
+export function useRollouts(id: string): UseQueryResult<OutputOf<typeof rolloutsRoute>> {
+  const asked = [...useUrlParams()].filter(
+    ([name]) => name in NO_FILTER || ["sort", "page"].includes(name),
+  );
+  return useRoute<typeof rolloutsRoute>(
+    `${RUNS_PATH}/rollouts`,
+    { id, params: `${new URLSearchParams(asked)}` },
+    { placeholderData: keepPreviousData },
+  );
 }
 
 /** An action after which every view of runs is read again. */

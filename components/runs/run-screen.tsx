@@ -17,7 +17,14 @@ import { Loaded, Loading } from "@/components/ui/states";
 import type { Run } from "@/lib/run/run";
 import { RolloutTable } from "./rollout-table";
 import { RunActions } from "./run-actions";
-import { pollInterval, RUNS_PATH, type RunView, useFollowRun, useMethods } from "./run-data";
+import {
+  pollInterval,
+  RUNS_PATH,
+  type RunView,
+  useFollowRun,
+  useMethods,
+  useRollouts,
+} from "./run-data";
 import { RunFacts } from "./run-facts";
 import { RunHeadline } from "./run-headline";
 import { RunStanding } from "./run-standing";
@@ -74,6 +81,8 @@ export function RunScreen(): ReactNode {
     { id },
     { refetchInterval: ({ state }) => pollInterval(state.data?.run) },
   );
+  // Read beside the run, and not after it.
+  useRollouts(id);
   if (!query.data) {
     return (
       <Page title="Run">

@@ -1,26 +1,18 @@
-import { z } from "zod";
-import { MEASURES } from "./measures";
+import { MEASURES, type Measure } from "./measures";
 
 /** Each run has a letter in the charts. */
 export const MOST_RUNS = 26;
 
-const runId = z.string().max(100);
-
 /** A comparison as its URL gives it. */
-export const comparisonQuerySchema = z.object({
+export type ComparisonQuery = {
   /** Null for the latest runs that compare. */
-  runs: z
-    .array(runId)
-    .refine((ids) => ids.length <= MOST_RUNS, `Compare takes up to ${MOST_RUNS} runs at a time.`)
-    .nullable(),
+  runs: string[] | null;
   /** The run that the others are measured against. */
-  against: runId.nullable(),
+  against: string | null;
   /** Keeps to the pairs that every run scored. */
-  common: z.boolean(),
-  measure: z.enum(MEASURES),
-});
-
-export type ComparisonQuery = z.infer<typeof comparisonQuerySchema>;
+  common: boolean;
+  measure: Measure;
+};
 
 export function queryFromParams(params: Pick<URLSearchParams, "get">): ComparisonQuery {
   const ids = (params.get("runs") ?? "").split(",").map((id) => id.trim());

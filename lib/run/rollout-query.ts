@@ -1,24 +1,40 @@
 // Safe to import in the browser.
-import { z } from "zod";
 import type { RolloutRow } from "./rollout";
 
 const RESULTS = ["win", "tie", "loss", "rubric_missing", "unscored"] as const;
 
-/** As a run's URL has it. People edit URLs, so what makes no sense is dropped. */
-export const rolloutQuerySchema = z.object({
-  result: z.enum(RESULTS).optional().catch(undefined),
-  subset: z.string().optional(),
-  tag: z.string().optional(),
+export type RolloutQuery = {
+  result?: (typeof RESULTS)[number];
+  subset?: string;
+  tag?: string;
   /** Keeps the rows whose `field` is at least `from` and below `to`. */
-  field: z.string().optional(),
-  from: z.coerce.number().optional().catch(undefined),
-  to: z.coerce.number().optional().catch(undefined),
+  field?: string;
+  from?: number;
+  to?: number;
   /** A field, with a `-` first for the highest first. By default the worst lead. */
-  sort: z.string().default("margin"),
-  page: z.coerce.number().int().min(1).default(1).catch(1),
-});
+  sort: string;
+  page: number;
+};
 
-export type RolloutQuery = z.output<typeof rolloutQuerySchema>;
+/** From a run's URL. People edit URLs, so what makes no sense is dropped. */
+export function rolloutQueryFrom(params: URLSearchParams): RolloutQuery {
+  const text = (name: string): string | undefined => params.get(name) ?? undefined;
+  const number = (name: string): number | undefined => {
+    const value = Number(text(name)?.trim() || Number.NaN);
+    return Number.isFinite(value) ? value : undefined;
+  };
+  const page = number("page") ?? 1;
+  return {
+    result: RESULTS.find((result) => result === text("result")),
+    subset: text("subset"),
+    tag: text("tag"),
+    field: text("field"),
+    from: number("from"),
+    to: number("to"),
+    sort: text("sort") ?? "margin",
+    page: Number.isSafeInteger(page) && page > 1 ? page : 1,
+  };
+}
 
 const FIELDS = new Map<string, (row: RolloutRow) => number | null | undefined>([
   ["position", (row) => row.position],

@@ -1,5 +1,5 @@
 import { jsonRoute } from "@/app/internal/json-route";
-import { comparisonQuerySchema } from "@/lib/compare/query";
+import { comparisonQuerySchema } from "@/lib/compare/query-schema";
 import { storedComparison } from "@/lib/compare/stored-comparison";
 import { appStore } from "@/lib/store/app-store";
 

@@ -8,6 +8,7 @@ import type { Store } from "@/lib/store/database";
 import { findDataset } from "@/lib/store/datasets";
 import { conversationOffset, firstPair, neighbourPair } from "@/lib/store/pair-list";
 import { getPair } from "@/lib/store/pairs";
+import { openedPair } from "../opened-pair";
 
 /** For a URL that names no dataset: its pair's, else CoVal once it is here, else the sample set. */
 function startingFilter(store: Store, pairId: string | null): PairFilter {
@@ -26,11 +27,14 @@ export const GET = jsonRoute(z.object({ query: z.string() }), ({ query }) => {
   const named = filterFromParams(params, "");
   const start = named.dataset ? null : startingFilter(store, params.get("pair"));
   const filter = start ? { ...start, ...named, dataset: start.dataset } : named;
-  const pairId = params.get("pair") ?? firstPair(store, filter)?.id;
+  const first = params.has("pair") ? undefined : firstPair(store, filter);
+  const pairId = params.get("pair") ?? first?.id;
   if (!pairId) return { filter, pairId: null };
   return {
     filter,
     pairId,
+    // Saves the page a second round trip.
+    first: first && openedPair(store, first),
     previous: neighbourPair(store, filter, pairId, -1)?.id,
     next: neighbourPair(store, filter, pairId, 1)?.id,
     offset: conversationOffset(store, filter, pairId),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
 import { listedConversation } from "@/lib/dataset/conversation-list";
-import { matchingRows, rolloutQuerySchema } from "@/lib/run/rollout-query";
+import { matchingRows, rolloutQueryFrom } from "@/lib/run/rollout-query";
 import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
 import { listNotes } from "@/lib/store/notes";
@@ -19,21 +19,19 @@ function listedPair(store: Store, pairId: string): { title: string; label?: stri
 }
 
 /** One page of a run's table. It carries no long text: a row's details load when it is opened. */
-export const GET = jsonRoute(
-  z.object({ id: z.string(), query: rolloutQuerySchema }),
-  ({ id, query }) => {
-    const store = appStore();
-    const all = runObservations(store, id);
-    const notes = new Map(listNotes(store).map((note) => [note.pairId, note.tags]));
-    const tagsOf = ({ pairId }: { pairId: string }): string[] => notes.get(pairId) ?? [];
-    const matching = matchingRows(all, query).filter(
-      (row) => query.tag === undefined || tagsOf(row).includes(query.tag),
-    );
-    const pages = Math.max(1, Math.ceil(matching.length / PAGE_SIZE));
-    const page = Math.min(query.page, pages);
-    const rows = matching
-      .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
-      .map((row) => ({ ...row, tags: tagsOf(row), listed: listedPair(store, row.pairId) }));
-    return { rows, page, pages, total: matching.length, tags: [...new Set(all.flatMap(tagsOf))] };
-  },
-);
+export const GET = jsonRoute(z.object({ id: z.string(), params: z.string() }), ({ id, params }) => {
+  const query = rolloutQueryFrom(new URLSearchParams(params));
+  const store = appStore();
+  const all = runObservations(store, id);
+  const notes = new Map(listNotes(store).map((note) => [note.pairId, note.tags]));
+  const tagsOf = ({ pairId }: { pairId: string }): string[] => notes.get(pairId) ?? [];
+  const matching = matchingRows(all, query).filter(
+    (row) => query.tag === undefined || tagsOf(row).includes(query.tag),
+  );
+  const pages = Math.max(1, Math.ceil(matching.length / PAGE_SIZE));
+  const page = Math.min(query.page, pages);
+  const rows = matching
+    .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
+    .map((row) => ({ ...row, tags: tagsOf(row), listed: listedPair(store, row.pairId) }));
+  return { rows, page, pages, total: matching.length, tags: [...new Set(all.flatMap(tagsOf))] };
+});

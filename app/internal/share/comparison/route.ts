@@ -1,6 +1,7 @@
 import { answer } from "@/app/answer";
 import { comparisonPage } from "@/components/share/comparison-page";
-import { comparisonQuerySchema, queryFromParams } from "@/lib/compare/query";
+import { queryFromParams } from "@/lib/compare/query";
+import { comparisonQuerySchema } from "@/lib/compare/query-schema";
 import { storedComparison } from "@/lib/compare/stored-comparison";
 import { UserError } from "@/lib/result";
 import { appStore } from "@/lib/store/app-store";
