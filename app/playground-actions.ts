@@ -23,7 +23,7 @@ import { requirePair } from "@/lib/store/require-pair";
 const pairId = z.string().max(200);
 const phase = z.literal([1, 2]);
 const rubric = z.string().max(200_000, "A rubric may have 200,000 characters at most.");
-const text = z.string().max(1_000_000);
+const text = z.string().max(1_000_000, "A text may have 1,000,000 characters at most.");
 
 const stepSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal(["generate", "baseline", "episode"]) }),
@@ -83,7 +83,11 @@ const turnSchema = z.object({
 });
 
 const ownPairSchema = z
-  .object({ messages: z.array(turnSchema).min(1).max(200), chosen: text, rejected: text })
+  .object({
+    messages: z.array(turnSchema).min(1).max(200, "A conversation may have 200 turns at most."),
+    chosen: text,
+    rejected: text,
+  })
   .refine((pair) => pair.chosen !== pair.rejected, "The two responses must differ.");
 
 export async function addPair(input: PairText): Promise<Result<{ id: string; datasetId: string }>> {

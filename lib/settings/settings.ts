@@ -32,7 +32,7 @@ export const modelChoiceSchema = z
 const promptSchema = (name: keyof Prompts) =>
   z
     .string()
-    .max(100_000)
+    .max(100_000, "A prompt may have 100,000 characters at most.")
     .superRefine((template, context) => {
       const message = promptProblem(name, template);
       if (message) context.addIssue({ code: "custom", message });
