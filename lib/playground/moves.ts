@@ -39,9 +39,9 @@ export type Desk = {
 
 /** Ends a step at a failed call, which stays on show as its evidence. */
 export class FailedMove extends UserError {
-  readonly callId: string;
+  readonly callId: string | null;
 
-  constructor(failure: { message: string; callId: string }) {
+  constructor(failure: { message: string; callId: string | null }) {
     super(failure.message);
     this.callId = failure.callId;
   }

@@ -8,11 +8,11 @@ import type {
 import { RUBRIC_GRAMMAR } from "./prompts";
 import { readRubric } from "./read-rubric";
 
-/** One turn of the writer. `callId` is null when the writer is a person. */
+/** One turn of the writer. `callId` is null when the writer is a person or a trainer's own model. */
 export type Writing =
   | { status: "written"; rubric: string; reply: string; callId: string | null; reused: boolean }
   | { status: "missing"; message: string; reply: string; callId: string | null; reused: boolean }
-  | { status: "failed"; kind: CallFailureKind; message: string; callId: string };
+  | { status: "failed"; kind: CallFailureKind; message: string; callId: string | null };
 
 /** A rubric that no model wrote, as the turn that a model would have taken. */
 export function givenRubric(rubric: string): Writing {

@@ -23,7 +23,9 @@ const replySchema = z.strictObject({
   finish_reason: z
     .string()
     .nullish()
-    .describe("As in a chat completion. After `length` or `content_filter` no rubric is read."),
+    .describe(
+      "As in a chat completion. After `length` or `content_filter` no rubric is read. After `abort` or `error` the item is unscored.",
+    ),
 });
 
 const pairFields = {

@@ -115,6 +115,7 @@ describe("an episode", () => {
     { content: null },
     { ...revised, finish_reason: "length" },
     { ...revised, finish_reason: "content_filter" },
+    { ...revised, finish_reason: "MAX_TOKENS" },
   ])("that ends in %j earns the parse failure reward", async (reply) => {
     const { ask } = await serve();
     const request = { items: [{ ...rollout, reply }], parse_failure_reward: -0.5 };
@@ -123,6 +124,24 @@ describe("an episode", () => {
       reward: -0.6,
       phase2: { rubric: null, chosen: null },
     });
+  });
+
+  test.each(["abort", "error"])("that ends in %s has no number", async (finish_reason) => {
+    const { ask } = await serve();
+    const cause = { kind: "server", call_id: null };
+    const [whole, half] = [revised.content, "<rub"].map((content) => ({ content, finish_reason }));
+    const items = [
+      { ...rollout, reply: whole },
+      { ...rollout, reply: half },
+      { ...rollout, phase1_reply: half },
+      { pair_id: "sample-0", reply: half },
+    ];
+    expect((await ask("rewards", { items })).items).toMatchObject(
+      items.map(() => ({ reward: null, cause, metrics: { rupo_pointwise_reward: null } })),
+    );
+    expect((await ask("feedback", { items: items.slice(3) })).items).toMatchObject([
+      { feedback: null, cause },
+    ]);
   });
 
   test("is about the very text of an inline pair", async () => {

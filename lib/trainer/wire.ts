@@ -2,20 +2,20 @@
 import type { Phase } from "@/lib/episode/episode";
 import type { Cause } from "@/lib/episode/score-episode";
 import type { Judgement } from "@/lib/judge/judgement";
-import type { Reply } from "@/lib/model/chat-model";
+import { finishOf } from "@/lib/model/finish-reason";
 import { readRubric } from "@/lib/rubric/read-rubric";
 import type { Writing } from "@/lib/rubric/write-rubric";
 import type { CauseAnswer, JudgementAnswer, PhaseAnswer } from "./answers";
 import type { WriterReply } from "./requests";
 
-function finishOf({ finish_reason }: WriterReply): Reply["finish"] {
-  if (finish_reason === "length") return "length";
-  return finish_reason === "content_filter" ? "refusal" : "stop";
-}
-
 export function writingFrom(given: WriterReply): Writing {
+  const finish = finishOf(given.finish_reason);
+  if (!finish) {
+    const message = "The writer's server broke off the reply, as its finish_reason says.";
+    return { status: "failed", kind: "server", message, callId: null };
+  }
   const turn = { reply: given.content ?? "", callId: null, reused: false };
-  const read = readRubric({ text: turn.reply, finish: finishOf(given) });
+  const read = readRubric({ text: turn.reply, finish });
   return read.ok
     ? { ...turn, status: "written", rubric: read.value }
     : { ...turn, status: "missing", message: read.error };

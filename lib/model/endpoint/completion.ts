@@ -1,6 +1,7 @@
 import { APIError } from "openai";
 import { z } from "zod";
 import type { Reply } from "../chat-model";
+import { finishOf } from "../finish-reason";
 import { UnreadableResponse } from "./faults";
 
 /** A side field in an unexpected shape must not cost the user the reply. */
@@ -84,12 +85,9 @@ export class Completion {
   }
 
   finish(): Reply["finish"] {
-    const reason = this.finishReason?.toLowerCase() ?? "stop";
-    if (/error|abort|cancel|insufficient/.test(reason)) {
-      throw new UnreadableResponse("broke off the reply", `finish_reason: ${reason}`);
-    }
-    if (this.refusal || /content_filter|refusal|safety/.test(reason)) return "refusal";
-    return /length|max_tokens|context_window/.test(reason) ? "length" : "stop";
+    const finish = finishOf(this.finishReason, this.refusal !== "");
+    if (finish) return finish;
+    throw new UnreadableResponse("broke off the reply", `finish_reason: ${this.finishReason}`);
   }
 
   private addMessage(message: z.infer<typeof Message>): void {

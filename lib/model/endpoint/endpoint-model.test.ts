@@ -386,6 +386,8 @@ describe("retries", () => {
     [{ hangUp: true }, "dropped the connection"],
     [{ body: "OK" }, "other than JSON"],
     [{ body: { choices: [] } }, "no chat completion"],
+    [{ text: "<score>8</score>", finishReason: "abort" }, "broke off"],
+    [{ text: "<score>8</score>", finishReason: "error" }, "broke off"],
   ])("follow %j", async (broken, reason) => {
     const { ask } = await setUp(({ index }) => (index ? "Fine." : broken));
     const onWait = vi.fn();
