@@ -46,6 +46,7 @@ export async function requestHub(
   if (isOffline()) {
     throw new UserError(
       `RUBRIC_PLAYGROUND_OFFLINE is set, so the hub is not asked for ${subject}.`,
+      { kind: "missing" },
     );
   }
   const endpoint = hubEndpoint();
@@ -64,7 +65,9 @@ export async function requestHub(
   const sent = { ...headers, ...(token && { authorization: `Bearer ${token}` }) };
   const response = await fetch(url, { headers: sent, signal, dispatcher }).catch((error) => {
     signal?.throwIfAborted();
-    throw new UserError(`Cannot reach ${url.host} to load ${subject} (${networkCause(error)}).`);
+    throw new UserError(`Cannot reach ${url.host} to load ${subject} (${networkCause(error)}).`, {
+      kind: "unavailable",
+    });
   });
   return response as unknown as Response;
 }

@@ -4,6 +4,13 @@ export type Result<T> = { ok: true; value: T } | { ok: false; error: string };
 /** A mistake that the user can mend. The edges show its message and no stack trace. */
 export class UserError extends Error {
   override name = "UserError";
+  /** For a status code. `unavailable`: the request is sound, and may work later. */
+  readonly kind?: "missing" | "unavailable";
+
+  constructor(message?: string, options?: ErrorOptions & Pick<UserError, "kind">) {
+    super(message, options);
+    this.kind = options?.kind;
+  }
 }
 
 export function messageOf(error: unknown): string {

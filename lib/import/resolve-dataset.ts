@@ -37,5 +37,6 @@ export async function resolveDataset(
   const known = names.length > 0 ? ` The stored datasets are: ${names.join(", ")}.` : "";
   throw new UserError(
     `There is no ${allowPaths ? "file or " : ""}dataset "${nameOrPath}", and it is not a hub id (owner/name).${known}`,
+    { kind: "missing" },
   );
 }

@@ -25,5 +25,5 @@ const FAULTS: [RegExp, (file: string) => string][] = [
 /** Turns a fault of the disk or the file into advice. Any other error passes through. */
 export function explainStoreFault(error: unknown, file: string): unknown {
   const advice = FAULTS.find(([pattern]) => pattern.test(messageOf(error)))?.[1];
-  return advice ? new UserError(advice(file), { cause: error }) : error;
+  return advice ? new UserError(advice(file), { cause: error, kind: "unavailable" }) : error;
 }

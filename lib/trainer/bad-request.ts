@@ -1,6 +1,8 @@
 import { UserError } from "@/lib/result";
 
-/** A request that the caller must mend. `field` is a path such as `items.3.reply`. */
+const STATUSES = { missing: 404, unavailable: 503 };
+
+/** A request that the caller must mend or repeat. `field` is a path such as `items.3.reply`. */
 export class BadRequest extends Error {
   constructor(
     readonly field: string | null,
@@ -22,6 +24,7 @@ export async function blaming<T>(
   } catch (error) {
     // By name, since each bundle has its own copy of the class.
     if (!(error instanceof Error && error.name === new UserError().name)) throw error;
-    throw new BadRequest(field, error.message, status);
+    const { kind } = error as UserError;
+    throw new BadRequest(field, error.message, kind ? STATUSES[kind] : status);
   }
 }

@@ -37,7 +37,7 @@ async function keepHard(context: Context, request: Request, pairs: Pair[]): Prom
 export async function listPairs(context: Context, request: Request): Promise<Answer> {
   const { store, signal } = context;
   const resolve = () => resolveDataset(store, request.dataset_name, { signal });
-  const dataset = await blaming("dataset_name", resolve, 404);
+  const dataset = await blaming("dataset_name", resolve);
   requireBaseline(dataset, request.baseline_model_name);
   const filter = { dataset: dataset.id, split: request.split };
   const { pairs, total } = await blaming("split", () => slicePairs(store, filter, request));

@@ -18,6 +18,10 @@ export function openApiDocument(): object {
         description: "A bad request. Nothing was judged.",
         content: jsonContent(errorAnswer),
       },
+      503: {
+        description: "The hub or the store is unavailable. Send the request again later.",
+        content: jsonContent(errorAnswer),
+      },
     };
     const requestBody = { required: true, content: jsonContent(request) };
     return [`/${name}`, { post: { operationId: name, summary, requestBody, responses } }];

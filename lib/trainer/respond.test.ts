@@ -9,6 +9,7 @@ import { getCall } from "@/lib/store/calls";
 import { saveDataset } from "@/lib/store/datasets";
 import { requirePair } from "@/lib/store/require-pair";
 import { changeSettings } from "@/lib/store/settings";
+import { COVAL_REPOSITORY, startLoopbackHub } from "@/tests/support/loopback-hub";
 import { type EndpointScript, startScriptedEndpoint } from "@/tests/support/scripted-endpoint";
 import { scriptedModel } from "@/tests/support/scripted-model";
 import { temporaryFolder, temporaryStore } from "@/tests/support/temporary-store";
@@ -325,6 +326,36 @@ describe("a bad request", () => {
     const { post, endpoint } = await serve();
     expect(await post(name, request)).toMatchObject({ status, body: { error: { field } } });
     expect(endpoint.requests).toHaveLength(0);
+  });
+
+  test.each([
+    ["a/absent", 404],
+    ["a/gated", 400],
+    ["a/empty", 400],
+    ["a/limited", 503],
+    ["a/failing", 503],
+    ["a/garbled", 503],
+    ["a/broken", 503],
+    ["a/unreachable", 503],
+    ["a/offline", 404],
+  ])("for the hub's %s is a %i", async (dataset_name, status) => {
+    const { post } = await serve();
+    const hub = await startLoopbackHub({
+      "a/gated": { files: {}, gatedBy: "another" },
+      "a/empty": { files: {} },
+      "a/limited": { files: {}, rateLimited: true },
+      "a/failing": { files: {}, answers: 500 },
+      "a/garbled": { files: {}, answers: 200 },
+      "a/broken": { ...COVAL_REPOSITORY, download: "breaks" },
+    });
+    onTestFinished(hub.close);
+    if (dataset_name === "a/unreachable") hub.close();
+    vi.stubEnv("HF_ENDPOINT", hub.url);
+    vi.stubEnv("RUBRIC_PLAYGROUND_OFFLINE", dataset_name === "a/offline" ? "1" : "");
+    expect(await post("pairs", { ...split, dataset_name })).toMatchObject({
+      status,
+      body: { error: { field: "dataset_name" } },
+    });
   });
 
   test("that is no JSON, too large or no POST says so", async () => {

@@ -12,6 +12,8 @@ export type HubRepository = {
   /** Only this token opens it. */
   gatedBy?: string;
   rateLimited?: boolean;
+  /** Every route answers with this status and a web page. */
+  answers?: number;
   /** Downloads stop halfway: by closing, or by never going on. */
   download?: "breaks" | "stalls";
 };
@@ -66,6 +68,7 @@ export async function startLoopbackHub(repositories: Record<string, HubRepositor
     if (token === "Bearer revoked")
       return send(401, { "X-Error-Message": "Invalid credentials in Authorization header" });
     if (!repository) return send(401, { "X-Error-Code": "RepoNotFound" });
+    if (repository.answers) return response.writeHead(repository.answers).end("<p>Down");
     if (repository.rateLimited) return send(429, { RateLimit: '"api";r=0;t=120' });
     if (repository.gatedBy && token !== `Bearer ${repository.gatedBy}`)
       return send(403, { "X-Error-Code": "GatedRepo" });

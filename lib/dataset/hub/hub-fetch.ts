@@ -10,8 +10,9 @@ export class HubError extends UserError {
   constructor(
     message: string,
     readonly status: number,
+    kind?: UserError["kind"],
   ) {
-    super(message);
+    super(message, { kind });
   }
 }
 
@@ -21,24 +22,33 @@ function secondsToWait({ headers }: Response): number | undefined {
   return seconds && /^\d+$/.test(seconds) ? Number(seconds) : undefined;
 }
 
-function refusal(response: Response, id: string): string {
+function isPassing(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
+}
+
+function refusal(response: Response, id: string): HubError {
   const { status, headers } = response;
   const code = headers.get("X-Error-Code");
   if (/invalid credentials/i.test(headers.get("X-Error-Message") ?? "")) {
-    return "The hub refused the token in HF_TOKEN. Check it, or unset it for a public dataset.";
+    const message =
+      "The hub refused the token in HF_TOKEN. Check it, or unset it for a public dataset.";
+    return new HubError(message, status);
   }
   if (code === "GatedRepo") {
-    return `${id} is gated. Accept its terms on the hub, and set HF_TOKEN to that account's token.`;
+    const message = `${id} is gated. Accept its terms on the hub, and set HF_TOKEN to that account's token.`;
+    return new HubError(message, status);
   }
   // The hub does not reveal whether a repository is missing or private.
   if (code === "RepoNotFound" || status === 401 || (status === 404 && !code)) {
-    return `The hub has no dataset ${id}, or it is private. Check the name, or set HF_TOKEN.`;
+    const message = `The hub has no dataset ${id}, or it is private. Check the name, or set HF_TOKEN.`;
+    return new HubError(message, status, "missing");
   }
-  if (status === 429) {
-    const seconds = secondsToWait(response);
-    return `The hub's rate limit was reached. Retry ${seconds ? `in ${seconds} seconds` : "later"}; HF_TOKEN raises the limit.`;
-  }
-  return `The hub answered ${status}${code ? ` (${code})` : ""} for ${id}.`;
+  const seconds = secondsToWait(response);
+  const message =
+    status === 429
+      ? `The hub's rate limit was reached. Retry ${seconds ? `in ${seconds} seconds` : "later"}; HF_TOKEN raises the limit.`
+      : `The hub answered ${status}${code ? ` (${code})` : ""} for ${id}.`;
+  return new HubError(message, status, isPassing(status) ? "unavailable" : undefined);
 }
 
 /** A successful response about a dataset. A passing fault is tried again. */
@@ -52,9 +62,8 @@ export async function hubFetch(
     if (response.ok) return response;
     await response.body?.cancel();
     const seconds = secondsToWait(response) ?? attempt / 4;
-    const isPassing = response.status === 429 || response.status >= 500;
-    if (!isPassing || attempt === ATTEMPTS || seconds > LONGEST_WAIT_SECONDS) {
-      throw new HubError(refusal(response, id), response.status);
+    if (!isPassing(response.status) || attempt === ATTEMPTS || seconds > LONGEST_WAIT_SECONDS) {
+      throw refusal(response, id);
     }
     await setTimeout(seconds * 1000, undefined, { signal });
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hubEndpoint } from "@/lib/hub";
+import { hubEndpoint, networkCause } from "@/lib/hub";
 import { UserError } from "@/lib/result";
 import { WHOLE_SPLIT } from "../dataset";
 import { HubError, hubFetch } from "./hub-fetch";
@@ -42,7 +42,14 @@ async function repositoryPaths(id: string, signal?: AbortSignal): Promise<string
     hubUrl: hubEndpoint(),
     fetch: (address) => hubFetch(String(address), id, signal),
   });
-  for await (const { type, path } of entries) if (type === "file") paths.push(path);
+  try {
+    for await (const { type, path } of entries) if (type === "file") paths.push(path);
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof UserError) throw error;
+    const message = `The hub's list of the files of ${id} cannot be read (${networkCause(error)}).`;
+    throw new UserError(message, { kind: "unavailable" });
+  }
   return paths.filter((path) => !/(^|\/)(\.|dataset_(infos?|dict)\.json$)/.test(path)).sort();
 }
 

@@ -25,6 +25,7 @@ async function download(
     if (error instanceof UserError) throw inFile(file, error);
     throw new UserError(
       `The download of ${file.name} from ${id} broke off (${networkCause(error)}).`,
+      { kind: "unavailable" },
     );
   });
 }
