@@ -121,3 +121,13 @@ test("after a wrong key, --resume takes the right one and no other flag", async 
   const { code, stdout } = await evaluate(home, ["--resume", id, "-k", "RIGHT"], keys).ended;
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^accuracy +0\.6$/m)]);
 });
+
+test("a named run keeps its own reward when its other flags are given again", async () => {
+  const endpoint = await runEndpoint(workedExample);
+  const home = temporaryFolder();
+  const args = [...SAMPLE, "-b", endpoint.baseUrl, "-n", "1", "-o", home];
+  const own = ["-a", '{"run_setting": "rupo_pointwise"}', "--cap-calls", "1"];
+  const id = (await evaluate(home, [...args, ...own]).ended).stderr.match(/--resume (\w+)/)?.[1];
+  expect(await evaluate(home, [...args, "--resume", id]).ended).toMatchObject({ code: 0 });
+  expect(rowsIn(home)).toMatchObject([{ reward: 0.45 }]);
+});

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { prepareFolder, writeRunFolder } from "@/lib/exchange/run-folder";
 import { UserError } from "@/lib/result";
-import { readArguments } from "@/lib/run/arguments";
+import { readArguments, withRewardArguments } from "@/lib/run/arguments";
 import { estimateRun } from "@/lib/run/estimate-run";
 import { executeRun } from "@/lib/run/execute-run";
 import { exportedRollouts } from "@/lib/run/exported-rollouts";
@@ -53,11 +53,15 @@ function capsOf(flags: Flags): Pick<RunLimits, "maxCalls" | "maxTokens"> {
   return { maxCalls: flags.capCalls ?? null, maxTokens: flags.capTokens ?? null };
 }
 
-async function describedRun(store: Store, flags: Flags): Promise<Wanted> {
+/** What the flags leave out of the reward is that of `resumed`, where there is one. */
+async function describedRun(store: Store, flags: Flags, resumed?: RunSpec): Promise<Wanted> {
   const given = flags.envArgs ?? {};
   const method = flags.method ?? ("rubric" in given ? "custom_rubric" : "two_phase");
   const { args, options } = readArguments(given, method);
-  const { settings, ...connection } = resolveModelFlags(flags, args, savedSettings(store));
+  const { settings: usual, ...connection } = resolveModelFlags(flags, args, savedSettings(store));
+  const { runSetting, baselineModelName, parseFailureReward } = resumed?.settings ?? usual;
+  const reward = { runSetting, baselineModelName, parseFailureReward };
+  const settings = withRewardArguments({ ...usual, ...reward }, args);
   const { id, name } = await namedDataset(store, args.dataset_name);
   const spec = {
     ...{ method, options, settings },
@@ -108,7 +112,7 @@ async function wantedRun(store: Store, flags: Flags, typed: Flags): Promise<Want
     };
     return { spec: named.spec, limits, earlier: named.id };
   }
-  const described = await describedRun(store, flags);
+  const described = await describedRun(store, flags, named?.spec);
   const alike = flags.resume ? findRunsLike(store, described.spec) : [];
   if (named && !alike.includes(named.id)) {
     throw new UserError(`Run ${named.id} has other settings. To go on with it, leave them out.`);

@@ -55,3 +55,21 @@ test.each([
 ])("%o for %s is refused by name", (given, method, message) => {
   expect(() => readArguments(given, method)).toThrow(message);
 });
+
+test("the reward is the environment's unless named, and the prompts and style are the saved ones", () => {
+  const kept = { writerStyle: "general", prompts: { judge: "Mine" } };
+  const clicked = { runSetting: "rupo_pointwise", baselineModelName: "a", parseFailureReward: -1 };
+  const settingsOf = (given) =>
+    resolveModelFlags({}, readArguments(given).args, { ...kept, ...clicked }, {}).settings;
+  expect(settingsOf({})).toMatchObject({
+    ...kept,
+    ...{ runSetting: "rupo_pointwise_advantage", baselineModelName: null, parseFailureReward: 0 },
+  });
+  expect(
+    settingsOf({
+      run_setting: "rupo_pointwise",
+      baseline_model_name: "a",
+      parse_failure_reward: -1,
+    }),
+  ).toMatchObject(clicked);
+});

@@ -5,7 +5,12 @@ import { messageOf, UserError } from "@/lib/result";
 import { type EnvironmentArguments, withRewardArguments } from "@/lib/run/arguments";
 import { DEFAULT_LIMITS, type RunLimits } from "@/lib/run/run";
 import { endpointChoice, judgeBeside, type ModelChoice } from "@/lib/settings/model-choice";
-import { resolveSettings, type SavedSettings, type Settings } from "@/lib/settings/settings";
+import {
+  DEFAULT_REWARD,
+  resolveSettings,
+  type SavedSettings,
+  type Settings,
+} from "@/lib/settings/settings";
 import { judgeNamedIn, type Variables } from "@/lib/settings/variables";
 
 export type ModelFlags = {
@@ -158,8 +163,10 @@ export function resolveModelFlags(
   }
   const judgeKey = judgeVariable && variables[judgeVariable] ? judgeVariable : undefined;
   const shared = judge.baseUrl === writer.baseUrl;
+  // What a command's reward means must not hang on a click in the browser.
+  const settings = resolveSettings({ ...saved, ...DEFAULT_REWARD, writer, judge }, variables);
   return {
-    settings: withRewardArguments(resolveSettings({ ...saved, writer, judge }, variables), args),
+    settings: withRewardArguments(settings, args),
     maxConcurrent: flags.maxConcurrent ?? DEFAULT_LIMITS.maxConcurrent,
     keyVariables: {
       writer: flags.apiKeyVar ?? (shared ? judgeKey : undefined),

@@ -69,6 +69,13 @@ export type CastSettings = Record<Role, ModelChoice> & {
 
 export type Settings = CastSettings & RewardRule & { baselineModelName: string | null };
 
+/** The environment's own. */
+export const DEFAULT_REWARD = {
+  runSetting: "rupo_pointwise_advantage",
+  baselineModelName: null,
+  parseFailureReward: 0,
+} as const satisfies Partial<Settings>;
+
 export function resolveSettings(saved: SavedSettings, variables: Variables): Settings {
   const writer = saved.writer ??
     writerNamedIn(variables) ?? {
@@ -88,8 +95,8 @@ export function resolveSettings(saved: SavedSettings, variables: Variables): Set
       baseline: prompts.baseline ?? DEFAULT_PROMPTS.baseline,
     },
     writerStyle: saved.writerStyle ?? "default",
-    runSetting: saved.runSetting ?? "rupo_pointwise_advantage",
-    baselineModelName: saved.baselineModelName ?? null,
-    parseFailureReward: saved.parseFailureReward ?? 0,
+    runSetting: saved.runSetting ?? DEFAULT_REWARD.runSetting,
+    baselineModelName: saved.baselineModelName ?? DEFAULT_REWARD.baselineModelName,
+    parseFailureReward: saved.parseFailureReward ?? DEFAULT_REWARD.parseFailureReward,
   };
 }
