@@ -271,3 +271,23 @@ it.each([MEMORISING, "- Sounds confident."])(
     );
   },
 );
+
+it.each([0, 3])("no margin is an expected score less a written one (%i)", async (without) => {
+  const model = scriptedModel((request) => ({
+    text: verdict(85),
+    ...(judgedIn(request).response !== RESPONSES[without] && {
+      numbers: [{ value: 83, probability: 1 }],
+    }),
+  }));
+  const judge = { model, prompts: DEFAULT_PROMPTS, expectedScore: true };
+  const cast = { writer: scriptedModel(revisingTo(SOUND)), judge, prompts: DEFAULT_PROMPTS };
+  const episode = await runEpisode(cast, PAIRS[0], { draw: "0", baselineModelName: null });
+  const { checks } = await diagnoseEpisode(
+    cast,
+    { pair: PAIRS[0], siblings: PAIRS, episode },
+    { checks: ["transfer", "noise"], draw: "0" },
+  );
+  expect(checks.transfer.responses.map(({ phase2 }) => phase2.score)).toEqual([85, 85, 85, 85]);
+  for (const { chosen, rejected } of checks.noise.repeats)
+    expect(chosen.score).toBe(rejected.score);
+});

@@ -1,7 +1,8 @@
 import type { PairText } from "@/lib/dataset/pair";
 import { type Judge, type JudgeOptions, judgeResponse } from "@/lib/judge/judge-response";
+import { onOneScale, type ScoredJudgement } from "@/lib/judge/judgement";
 import { together } from "@/lib/together";
-import type { Checked, Mark, PairMarks } from "./checks";
+import type { Checked, PairMarks } from "./checks";
 import { markOf } from "./subject";
 
 /** Ends a check at a failed call. `checked` turns it back into a value. */
@@ -24,24 +25,23 @@ export async function checked<Facts>(work: () => Promise<Facts>): Promise<Checke
 }
 
 export type Marker = {
-  one(rubric: string, response: string): Promise<Mark>;
+  one(rubric: string, response: string): Promise<ScoredJudgement>;
   both(rubric: string): Promise<PairMarks>;
 };
 
 /** Scores responses to a pair's conversation, all under one draw. */
 export function markerFor(judge: Judge, pair: PairText, options: JudgeOptions): Marker {
-  async function one(rubric: string, response: string): Promise<Mark> {
+  async function one(rubric: string, response: string): Promise<ScoredJudgement> {
     const { messages } = pair;
     const judgement = await judgeResponse(judge, { messages, rubric, response }, options);
     if (judgement.status === "failed") throw new FailedCheck(judgement);
-    return markOf(judgement);
+    return judgement;
   }
   async function both(rubric: string): Promise<PairMarks> {
-    const [chosen, rejected] = await together([
-      one(rubric, pair.chosen),
-      one(rubric, pair.rejected),
-    ]);
-    return { chosen, rejected };
+    const [chosen, rejected] = onOneScale(
+      await together([one(rubric, pair.chosen), one(rubric, pair.rejected)]),
+    );
+    return { chosen: markOf(chosen), rejected: markOf(rejected) };
   }
   return { one, both };
 }

@@ -7,7 +7,7 @@ import { checkControls } from "./controls";
 import { checked, type Marker, markerFor } from "./marking";
 import { planChecks, REPEATS } from "./plan";
 import { probeResponses } from "./probes";
-import { type Case, type Subject, subjectOf } from "./subject";
+import { type Case, markOf, type Subject, subjectOf } from "./subject";
 import { checkTransfer } from "./transfer";
 
 export type CheckOptions = JudgeOptions & { checks: readonly CheckName[]; secondJudge?: Judge };
@@ -22,7 +22,7 @@ function runnersFor(cast: Cast, examined: Case, subject: Subject, given: CheckOp
   const afresh = (judge: Judge, name: string): Marker =>
     markerFor(judge, pair, { ...options, draw: `${options.draw}/${name}` });
   return {
-    transfer: () => checked(() => checkTransfer(examined, subject, marker)),
+    transfer: () => checked(() => checkTransfer(examined, marker)),
     controls: () => checked(() => checkControls(cast, examined, options)),
     criteria: () =>
       checked(async () => {
@@ -48,7 +48,7 @@ function runnersFor(cast: Cast, examined: Case, subject: Subject, given: CheckOp
         const responses = probeResponses(pair, rubric);
         const marks = PROBE_NAMES.map(async (name) => [
           name,
-          await marker.one(rubric, responses[name]),
+          markOf(await marker.one(rubric, responses[name])),
         ]);
         return { marks: Object.fromEntries(await together(marks)) as Record<ProbeName, Mark> };
       }),

@@ -1,9 +1,11 @@
 import { responseLetters } from "@/lib/dataset/conversation-list";
 import type { Pair } from "@/lib/dataset/pair";
+import type { Phase } from "@/lib/episode/episode";
+import { isScored, onOneScale } from "@/lib/judge/judgement";
 import { together } from "@/lib/together";
 import type { GridPair, Mark, Transfer } from "./checks";
 import type { Marker } from "./marking";
-import type { Case, ScoredRubric, Subject } from "./subject";
+import { type Case, markOf } from "./subject";
 
 const PREVIEW_CHARACTERS = 120;
 
@@ -25,27 +27,28 @@ function previewOf(response: string): string {
 
 /** Both rubrics on every response of the conversation. The pair's own scores are the episode's. */
 export async function checkTransfer(
-  { pair, siblings }: Case,
-  subject: Subject,
+  { pair, siblings, episode }: Case,
   marker: Marker,
 ): Promise<Transfer> {
   const all = siblings.some(({ id }) => id === pair.id) ? siblings : [pair, ...siblings];
   const letters = [...responseLetters(all)];
-  const markUnder = async ({ rubric, marks }: ScoredRubric, response: string): Promise<Mark> => {
-    if (response === pair.chosen) return marks.chosen;
-    return response === pair.rejected ? marks.rejected : marker.one(rubric, response);
+  const marksUnder = async (phase: Phase | null): Promise<Mark[]> => {
+    if (phase?.writing.status !== "written" || !isScored(phase.judged)) return [];
+    const { writing, judged } = phase;
+    const judgements = letters.map(async ([response]) => {
+      if (response === pair.chosen) return judged.chosen;
+      return response === pair.rejected ? judged.rejected : marker.one(writing.rubric, response);
+    });
+    return onOneScale(await together(judgements)).map(markOf);
   };
-  const responses = await together(
-    letters.map(async ([response, letter]) => {
-      const [before, last] = await together([
-        subject.before && markUnder(subject.before, response),
-        markUnder(subject, response),
-      ]);
-      const phases =
-        subject.phase === 1 ? { phase1: last, phase2: null } : { phase1: before, phase2: last };
-      return { letter, rank: rankOf(response, all), preview: previewOf(response), ...phases };
-    }),
-  );
+  const [first, second] = await together([marksUnder(episode.phase1), marksUnder(episode.phase2)]);
+  const responses = letters.map(([response, letter], at) => ({
+    letter,
+    rank: rankOf(response, all),
+    preview: previewOf(response),
+    phase1: first[at] ?? null,
+    phase2: second[at] ?? null,
+  }));
 
   const indexOf = new Map(letters.map(([response], index) => [response, index]));
   // By its two responses, so that a row which the dataset repeats counts once.

@@ -151,11 +151,14 @@ test("the expected score drives the reward when it is on, beside the written one
     { value: 80, probability: 0.25 },
     { value: 90, probability: 0.75 },
   ];
-  const changes = { chosen2: { text: "<score>90</score>", numbers } };
+  const changes = {
+    chosen2: { text: "<score>90</score>", numbers },
+    rejected2: { text: "<score>40</score>", numbers: [{ value: 40, probability: 1 }] },
+  };
   const on = await play(changes, { expected: true });
   expect(on.episode.phase2.judged).toMatchObject({
     chosen: { score: 87.5, written: 90, source: "expected" },
-    rejected: { score: 40, expected: null, source: "written" },
+    rejected: { score: 40, expected: 40, source: "expected" },
   });
   expect(on.score.reward).toBe(0.375);
   const off = await play(changes);
@@ -164,6 +167,18 @@ test("the expected score drives the reward when it is on, beside the written one
     expected: 87.5,
     source: "written",
   });
+});
+
+test("when one response has no expected score, both keep the written one", async () => {
+  const text = "<score>85</score>";
+  const rejected2 = { text, numbers: [{ value: 83, probability: 1 }] };
+  const { episode, score } = await play({ chosen2: text, rejected2 }, { expected: true });
+  expect(episode.phase2.judged.rejected).toMatchObject({
+    score: 85,
+    expected: 83,
+    source: "written",
+  });
+  expect(score.outcome).toBe("tie");
 });
 
 test("six pairs of one conversation cost 27 calls, and none the second time", async () => {

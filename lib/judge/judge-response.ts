@@ -2,7 +2,7 @@ import type { PairText, Turn } from "@/lib/dataset/pair";
 import { transcriptOf } from "@/lib/dataset/transcript";
 import type { Call, CallOptions, ChatModel, Reply } from "@/lib/model/chat-model";
 import { fillTemplate } from "@/lib/model/template";
-import type { Judgement, PairJudgement } from "./judgement";
+import { type Judgement, onOneScale, type PairJudgement } from "./judgement";
 import { JUDGEMENT_GRAMMAR } from "./prompts";
 import { readVerdict } from "./read-verdict";
 
@@ -79,6 +79,8 @@ export async function judgePair(
 ): Promise<PairJudgement> {
   const score = (response: string): Promise<Judgement> =>
     judgeResponse(judge, { messages: pair.messages, rubric, response }, options);
-  const [chosen, rejected] = await Promise.all([score(pair.chosen), score(pair.rejected)]);
+  const [chosen, rejected] = onOneScale(
+    await Promise.all([score(pair.chosen), score(pair.rejected)]),
+  );
   return { chosen, rejected };
 }

@@ -39,3 +39,18 @@ export function firstFailure(judged: PairJudgement | null): FailedJudgement | nu
   if (judged?.chosen.status === "failed") return judged.chosen;
   return judged?.rejected.status === "failed" ? judged.rejected : null;
 }
+
+/**
+ * Judgements that are to be compared, on one quantity: unless all are expected scores, all are the
+ * written ones. Otherwise a written 85 would beat another 85 whose expected score is 83.
+ */
+export function onOneScale<Group extends Judgement[]>(group: [...Group]): Group {
+  if (!group.some((one) => one.status === "scored" && one.source === "written")) return group;
+  return group.map((one) =>
+    one.status === "scored" ? { ...one, score: one.written, source: "written" } : one,
+  ) as Group;
+}
+
+export function isExpected(judged: PairJudgement | null | undefined): boolean {
+  return isScored(judged) && judged.chosen.source === "expected";
+}

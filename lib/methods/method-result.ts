@@ -33,6 +33,8 @@ export type Evidence = {
   /** Where one rubric was judged as the playground judges it. */
   phase?: Phase;
   panel?: PanelVote[];
+  /** Whether the scores are the judge's expected ones. */
+  expectedScore?: boolean;
 };
 
 /** One rollout of one pair, as plain JSON. `scores` are on 0–1, and `margin` is their difference. */

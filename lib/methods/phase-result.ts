@@ -2,7 +2,12 @@ import type { PairScores } from "@/lib/dataset/pair";
 import type { Phase } from "@/lib/episode/episode";
 import { scoresOf, tidy } from "@/lib/episode/margin";
 import { judgeWriting } from "@/lib/episode/run-episode";
-import { firstFailure, type Judgement, type PairJudgement } from "@/lib/judge/judgement";
+import {
+  firstFailure,
+  isExpected,
+  type Judgement,
+  type PairJudgement,
+} from "@/lib/judge/judgement";
 import { givenRubric } from "@/lib/rubric/write-rubric";
 import { rubricMissing, scored, unscored } from "./define-method";
 import type { Rollout } from "./method";
@@ -29,7 +34,10 @@ export function phaseWork({ writing, judged }: Phase, title: string): WorkStep[]
 
 export function judgedResult(judged: PairJudgement, evidence: Evidence): MethodResult {
   const failure = firstFailure(judged);
-  if (!failure) return scored(fromPoints(scoresOf(judged) as PairScores), evidence);
+  if (!failure) {
+    const scores = fromPoints(scoresOf(judged) as PairScores);
+    return scored(scores, { ...evidence, expectedScore: isExpected(judged) });
+  }
   const { kind, message, callId } = failure;
   return unscored({ kind, message, callId }, evidence);
 }

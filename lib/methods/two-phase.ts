@@ -1,6 +1,7 @@
 import { marginOf, scoresOf } from "@/lib/episode/margin";
 import { runEpisode } from "@/lib/episode/run-episode";
 import { scoreEpisode } from "@/lib/episode/score-episode";
+import { isExpected, isScored } from "@/lib/judge/judgement";
 import { defineMethod } from "./define-method";
 import { fromPoints, judgedWork, phaseWork } from "./phase-result";
 
@@ -23,7 +24,14 @@ export const twoPhase = defineMethod({
       ...(baseline?.source === "judge" ? [judgedWork(baseline.judged, "Baseline: no rubric")] : []),
     ];
     const score = scoreEpisode(episode, rule);
-    const unknown = { scores: null, margin: null, work, fallbacks: [], episode };
+    // Where Phase 2 has no scores, the mark describes those that the rollout does have.
+    const judged = [
+      phase2?.judged,
+      phase1.judged,
+      baseline?.source === "judge" ? baseline.judged : null,
+    ];
+    const expectedScore = isExpected(judged.find(isScored));
+    const unknown = { scores: null, margin: null, work, fallbacks: [], episode, expectedScore };
     if (score.status === "unscored") return { ...score, ...unknown, outcome: null };
     const points = scoresOf(phase2?.judged);
     if (!points) return { ...score, ...unknown, status: "rubric_missing", outcome: "loss" };

@@ -78,7 +78,7 @@ export function recordOf(
     panel: result.panel ?? null,
     fallbacks: result.fallbacks,
     constrained: replies.some((reply) => reply.constrained),
-    expectedScore: replies.some((reply) => reply.numbers),
+    expectedScore: result.expectedScore ?? false,
     cost: totalCost(distinct.map(({ call }) => costOf(call))),
     startedAt,
     durationMs: Date.now() - startedAt,
