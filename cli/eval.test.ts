@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { startLoopbackHub } from "@/tests/support/loopback-hub";
+import { temporaryFile } from "@/tests/support/read-file-pairs";
 import { byPrompt, runEndpoint } from "@/tests/support/run-stage";
 import { isolatedVariables } from "@/tests/support/served-app";
 import { temporaryFolder } from "@/tests/support/temporary-store";
@@ -130,4 +131,11 @@ test("a named run keeps its own reward when its other flags are given again", as
   const id = (await evaluate(home, [...args, ...own]).ended).stderr.match(/--resume (\w+)/)?.[1];
   expect(await evaluate(home, [...args, "--resume", id]).ended).toMatchObject({ code: 0 });
   expect(rowsIn(home)).toMatchObject([{ reward: 0.45 }]);
+});
+
+test("eval says what it assumed in reading a file", async () => {
+  const rows = [{ prompt: "Sky?", chosen: "Blue", rejected: "Green" }];
+  const dataset_name = temporaryFile(JSON.stringify({ train: rows, test: rows }));
+  const args = ["--method", "length", "--dry-run", "-a", JSON.stringify({ dataset_name })];
+  expect((await evaluate(temporaryFolder(), args).ended).stderr).toMatch(/^note: .*one split/);
 });

@@ -3,12 +3,13 @@ import { COVAL } from "@/lib/dataset/hub/hub-id";
 import { resolveDataset } from "@/lib/import/resolve-dataset";
 import { messageOf, UserError } from "@/lib/result";
 import type { Store } from "@/lib/store/database";
-import { readingOptions } from "./reading-options";
+import { readingOptions, reportNote } from "./reading-options";
 
 /** The dataset that `dataset_name` names: a file, a stored dataset or a hub id. */
 export async function namedDataset(store: Store, name: string): Promise<Dataset> {
   try {
-    return await resolveDataset(store, name, { ...readingOptions({}), allowPaths: true });
+    const options = { ...readingOptions({}), allowPaths: true, onNote: reportNote };
+    return await resolveDataset(store, name, options);
   } catch (error) {
     if (name !== COVAL) throw error;
     throw new UserError(

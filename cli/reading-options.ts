@@ -67,8 +67,12 @@ export function readingOptions(flags: ReadingFlags): ScanOptions & { choices: Ch
   };
 }
 
+export function reportNote(note: string): void {
+  console.error(`note: ${note}`);
+}
+
 export function reportScan({ notes, ties, broken }: Scan): void {
-  for (const note of notes) console.error(`note: ${note}`);
+  for (const note of notes) reportNote(note);
   if (ties + broken > 0)
     console.error(`Skipped ${counted(broken, "broken row")} and ${counted(ties, "tie")}.`);
 }

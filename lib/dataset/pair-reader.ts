@@ -41,9 +41,12 @@ export async function openPairReader(
   signal?: AbortSignal,
 ): Promise<PairReader> {
   const files: (RecordFile & PairSource["files"][number])[] = [];
+  // Planning reads every JSON file to its end, so these are complete once there is a plan.
+  const wrapperNotes = new Set<string>();
   for (const file of source.files) {
     const opened = await openSourceFile(file, signal);
-    const records = opened.format === "JSON" ? () => unwrapJson(opened.records()) : opened.records;
+    const unwrapped = () => unwrapJson(opened.records(), (text) => wrapperNotes.add(text));
+    const records = opened.format === "JSON" ? unwrapped : opened.records;
     files.push({ ...file, ...opened, records });
   }
   const plan = await planReading(files, source.source.origin, choices);
@@ -67,7 +70,7 @@ export async function openPairReader(
 
   return {
     plan,
-    notes: [...new Set(files.flatMap(({ notes }) => notes))],
+    notes: [...new Set(files.flatMap(({ notes }) => notes)), ...wrapperNotes],
     async *rows() {
       const rowsBySplit = new Map<string, number>();
       for (const { split, name, records } of files) {

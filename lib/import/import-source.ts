@@ -9,7 +9,12 @@ import type { Store } from "@/lib/store/database";
 import { writeDataset } from "@/lib/store/dataset-batches";
 import { findDataset } from "@/lib/store/datasets";
 
-export type ImportOptions = ScanOptions & { choices?: Choices; name?: string; licence?: string };
+export type ImportOptions = ScanOptions & {
+  choices?: Choices;
+  name?: string;
+  licence?: string;
+  onNote?: (note: string) => void;
+};
 
 export type Imported = { dataset: Dataset; scan: Scan; isNew: boolean };
 
@@ -37,6 +42,7 @@ export async function importSource(
   const reader = await openPairReader(source, options.choices, options.signal);
   const stamp = stampOf(source);
   const scan = await requirePairs(reader, source.source.origin, options);
+  for (const note of scan.notes) options.onNote?.(note);
   const known = findDataset(store, scan.id);
   if (known) return { dataset: known, scan, isNew: false };
   const heading = {

@@ -2,6 +2,10 @@ import { type FileRecord, isRow, type Row } from "../records/record";
 import { isKnownColumn } from "./fields";
 import { isMessage } from "./turns";
 
+type Note = (text: string) => void;
+
+const NAMES_SHOWN = 5;
+
 const isRowList = (value: unknown): value is Row[] =>
   Array.isArray(value) && value.some(isRow) && !value.some(isMessage);
 
@@ -22,20 +26,39 @@ function columnsAsRows(document: Row): Row[] | undefined {
   );
 }
 
-function innerRecords(document: Row): FileRecord[] | undefined {
+function namesOf(lists: [string, unknown][]): string {
+  const names = lists.slice(0, NAMES_SHOWN).map(([name]) => JSON.stringify(name.slice(0, 40)));
+  const more = lists.length > NAMES_SHOWN ? [`${lists.length - NAMES_SHOWN} more`] : [];
+  return new Intl.ListFormat("en-GB").format([...names, ...more]);
+}
+
+function innerRecords(document: Row, note: Note): FileRecord[] | undefined {
   const isOwnRow = Object.keys(document).filter(isKnownColumn).length >= 2;
   const lists = isOwnRow ? [] : Object.entries(document).filter(([, value]) => isRowList(value));
   // pandas' "table" form and the like keep a description of the columns beside the rows.
   const named = lists.filter(([name]) => /^(data|rows|examples|pairs|items|records)$/.test(name));
-  const wrapped = (named.length > 0 ? named : lists).flatMap(([name, rows]) =>
+  const read = named.length > 0 ? named : lists;
+  const wrapped = read.flatMap(([name, rows]) =>
     (rows as unknown[]).map((value, at) => ({ place: `item ${at + 1} of "${name}"`, value })),
   );
-  if (wrapped.length > 0 && !("responses" in document)) return wrapped;
+  if (wrapped.length > 0 && !("responses" in document)) {
+    if (read.length > 1) {
+      note(
+        `The rows under ${namesOf(read)} were read as one split. To keep them apart, save each as a file.`,
+      );
+    }
+    const unread = named.length > 0 ? lists.filter((list) => !named.includes(list)) : [];
+    if (unread.length > 0) note(`The rows under ${namesOf(unread)} were left out.`);
+    return wrapped;
+  }
   return columnsAsRows(document)?.map((value, at) => ({ place: `item ${at + 1}`, value }));
 }
 
 /** A file that is one JSON object may be a wrapper, such as `{"data": [...]}`, around its rows. */
-export async function* unwrapJson(records: AsyncIterable<FileRecord>): AsyncGenerator<FileRecord> {
+export async function* unwrapJson(
+  records: AsyncIterable<FileRecord>,
+  note: Note = () => {},
+): AsyncGenerator<FileRecord> {
   let held: FileRecord | undefined;
   let count = 0;
   for await (const record of records) {
@@ -44,6 +67,7 @@ export async function* unwrapJson(records: AsyncIterable<FileRecord>): AsyncGene
     count++;
   }
   if (!held) return;
-  const inner = count === 1 && "value" in held && isRow(held.value) && innerRecords(held.value);
+  const inner =
+    count === 1 && "value" in held && isRow(held.value) && innerRecords(held.value, note);
   yield* inner || [held];
 }
