@@ -35,12 +35,14 @@ export function* exportedLines(
   pairs: Iterable<Exported>,
   format: "jsonl" | "csv",
 ): Generator<string> {
-  let isFirst = true;
+  if (format === "csv") {
+    const blank = exportedRow({ messages: [], chosen: "", rejected: "", split: "", details: {} });
+    yield stringify([Object.keys(blank)], { bom: true });
+  }
   for (const pair of pairs) {
     const row = exportedRow(pair);
     yield format === "jsonl"
       ? `${JSON.stringify(row)}\n`
-      : stringify([row], { header: isFirst, bom: isFirst, escape_formulas: true });
-    isFirst = false;
+      : stringify([row], { escape_formulas: true });
   }
 }

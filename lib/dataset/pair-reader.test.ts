@@ -315,3 +315,10 @@ test("a wrapper's lists that are joined or left out are named in a note", async 
     expect.stringContaining('"test" were left out'),
   ]);
 });
+
+test("a CSV of no pairs still has its header", () => {
+  const pair = { messages: [Q], chosen: "a", rejected: "b", details: {} };
+  const csvOf = (pairs) => [...exportedLines(pairs, "csv")].join("");
+  expect(csvOf([])).toMatch(/^\ufeffprompt,chosen,.*\n$/);
+  expect(csvOf([pair]).startsWith(csvOf([]))).toBe(true);
+});

@@ -16,5 +16,7 @@ export function exportNotes(notes: NotedPair[], format: "jsonl" | "csv"): string
     rejected: pair?.rejected ?? null,
   }));
   if (format === "jsonl") return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-  return stringify(rows, { header: true, bom: true, escape_formulas: true });
+  // Named, so that a file of no notes has its header too.
+  const columns = ["pair_id", "tags", "note", "prompt", "chosen", "rejected"];
+  return stringify(rows, { columns, header: true, bom: true, escape_formulas: true });
 }

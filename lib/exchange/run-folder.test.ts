@@ -91,3 +91,9 @@ test("exported arguments, given to -a again, ask for the same pairs and the same
     { numRuns: 30 },
   );
 });
+
+test("an empty run's CSV has its header", () => {
+  expect([...resultsCsv([], ["margin"])].join("")).toMatch(
+    /^\ufeffexample_id,.*,reward,margin,subset,.*,note\n$/,
+  );
+});
