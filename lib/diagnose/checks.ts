@@ -16,8 +16,9 @@ export type PairMarks = { chosen: Mark; rejected: Mark };
 export type Skipped = { status: "skipped"; reason: string };
 export type Unscored = { status: "unscored"; reason: string; callId: string | null };
 
-/** A check gives all of its numbers or none. */
-export type Checked<Facts> = ({ status: "done" } & Facts) | Skipped | Unscored;
+/** A check gives all of its numbers or none. `failedRerun` is a later try that did not replace them. */
+export type Checked<Facts> =
+  ({ status: "done"; failedRerun?: Unscored } & Facts) | Skipped | Unscored;
 
 type GridResponse = {
   letter: string;
@@ -39,7 +40,15 @@ export type ControlName = (typeof CONTROL_NAMES)[number];
 
 /** Judged on the pair as it is really labelled. `writerCallId` is null when nothing was written. */
 export type Control = { marks: PairMarks; writerCallId: string | null };
-export type Controls = Record<ControlName, Checked<Control>>;
+export type Controls = Record<ControlName, Checked<Control>> & OwnRevision;
+
+export type OwnRevision = {
+  /**
+   * The writer's first revision under the true labels, or null if it made none. If absent, it is
+   * the rubric under examination.
+   */
+  ownRevision?: PairMarks | null;
+};
 
 export type CriterionMarks = { text: string; alone: PairMarks; without: PairMarks };
 

@@ -13,7 +13,7 @@ Reply with nothing but the revised rubric, between <rubric> and </rubric>.`;
 /** Three other ways to a second margin, none of which learns anything true from the feedback. */
 export async function checkControls(
   cast: Cast,
-  { pair, episode: { phase1 } }: Case,
+  { pair, episode: { phase1 }, ownRevision }: Case,
   options: JudgeOptions,
 ): Promise<Controls> {
   const { writing, judged } = phase1;
@@ -39,5 +39,10 @@ export async function checkControls(
     checked(() => revise(inStyle(SECOND_TRY, cast))),
     checked(() => revise(falseFeedback)),
   ]);
-  return { rejudged, no_feedback, swapped: misled };
+  return {
+    rejudged,
+    no_feedback,
+    swapped: misled,
+    ...(ownRevision !== undefined && { ownRevision }),
+  };
 }

@@ -61,7 +61,8 @@ export function gainFindings(
 
   const swapped = control("swapped");
   // Unless the true labels did clearly better, the labels are not what turned the pair round.
-  const belowTrue = swapped ? swapped.margin - marginIn(subject.marks) : 0;
+  const { ownRevision = subject.marks } = factsOf(checks.controls) ?? {};
+  const belowTrue = swapped && ownRevision ? swapped.margin - marginIn(ownRevision) : 0;
   if (swapped && Math.max(swapped.margin, swapped.gain, belowTrue) <= -LEAST_DIFFERENCE) {
     const text = `Told the opposite labels, the writer made the rejected response win by ${figure(-swapped.margin)} points. It argues for whichever response it is told was chosen.`;
     findings.push({ kind: "follows_labels", level: "warning", text, ...swapped.shown });

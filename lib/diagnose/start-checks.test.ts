@@ -39,7 +39,7 @@ test("the second judge is the writer's model or a named one, and never the judge
   expect([await first, progress.calls]).toEqual([["writer", "writer"], 2]);
   expect(await run("second_judge", "other")).toEqual(["other", "other"]);
   expect(await run("second_judge", "judge")).toEqual([]);
-  expect(checks().second_judge.reason).toContain("the judge's own model");
+  expect(checks().second_judge.failedRerun.reason).toContain("the judge's own model");
 });
 
 test("a cancelled check stores nothing, and another judge's scores are refused", async () => {
@@ -83,4 +83,44 @@ test("a judge that the settings leave unnamed is known by the model that answers
   listed[0] = "new";
   expect(await run("noise")).toEqual([]);
   expect(checks().noise.reason).toContain("not from the present judge");
+});
+
+test.each(["noise", "controls"])("a failed rerun of %s keeps the earlier result", async (name) => {
+  const { scripted, run, checks } = await afterEpisode();
+  await run(name);
+  const earlier = checks()[name];
+  scripted.script = (request) => (request.model === "judge" ? "No idea." : workedExample(request));
+  await run(name);
+  expect(checks()[name]).toEqual({
+    ...earlier,
+    failedRerun: expect.objectContaining({ status: "unscored" }),
+  });
+  scripted.script = workedExample;
+  await run(name);
+  expect(checks()[name]).not.toEqual(earlier);
+  expect(checks()[name]).not.toHaveProperty("failedRerun");
+});
+
+test.each([
+  ["inverts the pair too", "Bad.", false],
+  ["orders it rightly", "Good.", true],
+  ["was never asked for", null, false],
+])("on a hand edit, swapped labels are held against a revision that %s", async (_, own, fires) => {
+  let revision = own;
+  const { store, pair } = await playgroundStage(({ model, messages, text }) => {
+    if (model === "writer") return `<rubric>${messages.length > 1 ? revision : "Flat."}</rubric>`;
+    const margin = text.includes("Good.") ? 30 : text.includes("Bad.") ? -30 : 0;
+    return `<score>${text.includes(pair.chosen) ? 50 + margin : 50}</score>`;
+  });
+  const step = (step) => startStep(store, pair, step, () => {});
+  await step({ kind: own ? "episode" : "generate" });
+  changeBench(store, pair.id, (bench) => withDraft(bench, 2, { text: "Mine. Good." }));
+  await step({ kind: "judge", phase: 2 });
+  revision = "Bad.";
+  const ref = { pairId: pair.id, attempt: own ? 3 : 2 };
+  await startChecks(store, ref, { checks: ["controls"], secondModel: "" });
+  const { episode, name } = caseOf(store, ref);
+  const { findings, checks } = diagnosisOf(pair, episode, getChecks(store, ref), name);
+  expect([name, checks.controls.swapped.status]).toEqual(["the hand edit", "done"]);
+  expect(findings.some(({ kind }) => kind === "follows_labels")).toBe(fires);
 });

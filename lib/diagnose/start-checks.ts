@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Judge } from "@/lib/judge/judge-response";
 import type { ChatModel } from "@/lib/model/chat-model";
 import { waitingText } from "@/lib/playground/activity";
-import { type Attempt, attemptOf } from "@/lib/playground/bench";
+import { type Attempt, attemptOf, type Bench, lineageOf } from "@/lib/playground/bench";
 import { episodeOf } from "@/lib/playground/standing";
 import { processWide } from "@/lib/process-wide";
 import { messageOf, UserError, valueOrThrow } from "@/lib/result";
@@ -9,7 +10,7 @@ import { connectCast, connectJudge } from "@/lib/settings/connect";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
 import { keyFor } from "@/lib/settings/keys";
 import type { Settings } from "@/lib/settings/settings";
-import { type AttemptRef, samplesOf, saveCheck } from "@/lib/store/attempt-checks";
+import { type AttemptRef, getChecks, samplesOf, saveCheck } from "@/lib/store/attempt-checks";
 import { getBench } from "@/lib/store/benches";
 import { storedCallLog } from "@/lib/store/calls";
 import type { Store } from "@/lib/store/database";
@@ -17,10 +18,10 @@ import { conversationPairs } from "@/lib/store/pairs";
 import { requirePair } from "@/lib/store/require-pair";
 import { currentSettings } from "@/lib/store/settings";
 import { attemptName } from "./attempt-name";
-import { type CheckName, type Checks, firstUnscored } from "./checks";
+import { type CheckName, type Checks, firstUnscored, type PairMarks } from "./checks";
 import { runChecks } from "./run-checks";
 import { secondJudgeChoice } from "./second-judge";
-import type { Case } from "./subject";
+import { type Case, scoredRubric } from "./subject";
 
 /** A check under way. It lives in the server, so it outlasts a reload. */
 type CheckProgress = { name: CheckName; calls: number; waiting: string | null };
@@ -39,6 +40,19 @@ export function checksRunningOn({ pairId, attempt }: AttemptRef): Running[] {
 
 type AttemptCase = Case & Pick<Attempt, "judge"> & { name: string };
 
+/** The writer's answer to the feedback on this attempt's Phase 1, as the same judge scored it. */
+function ownRevisionOf(bench: Bench, attempt: Attempt): PairMarks | null {
+  const lineage = lineageOf(bench, attempt);
+  const own = [...lineage, ...bench.attempts.toReversed()].find(
+    (one) =>
+      one.parent === lineage[0]?.id &&
+      one.heard !== null &&
+      isDeepStrictEqual(one.judge, attempt.judge) &&
+      scoredRubric(one),
+  );
+  return (own && scoredRubric(own)?.marks) ?? null;
+}
+
 export function caseOf(store: Store, ref: AttemptRef): AttemptCase {
   const pair = requirePair(store, ref.pairId);
   const bench = getBench(store, pair.id);
@@ -46,7 +60,9 @@ export function caseOf(store: Store, ref: AttemptRef): AttemptCase {
   if (!attempt) throw new UserError(`This pair has no attempt ${ref.attempt}.`);
   const episode = episodeOf(bench, attempt, { details: pair.details, baselineModelName: null });
   const siblings = conversationPairs(store, pair);
-  return { pair, siblings, episode, judge: attempt.judge, name: attemptName(bench, attempt) };
+  const ownRevision = ownRevisionOf(bench, attempt);
+  const name = attemptName(bench, attempt);
+  return { pair, siblings, episode, ownRevision, judge: attempt.judge, name };
 }
 
 async function connectSecond(
@@ -72,6 +88,15 @@ function counting(model: ChatModel, progress: CheckProgress): ChatModel {
         progress.waiting = null;
       }),
   };
+}
+
+/** A try that fails replaces only a result that has no more to show than it has. */
+function resultToKeep(name: CheckName, earlier: Checks, found: Checks): Checks[CheckName] {
+  const [before, now] = [earlier[name], found[name]];
+  const failedRerun = firstUnscored(found, name);
+  if (!failedRerun || before?.status !== "done") return now;
+  const areBothPartial = now?.status === "done" && firstUnscored(earlier, name) !== null;
+  return areBothPartial ? now : { ...before, failedRerun };
 }
 
 /** Runs checks on an attempt and stores each as it ends. A cancelled one stores nothing. */
@@ -129,7 +154,8 @@ export function startChecks(
     allRunning().delete(running);
     if (running.controller.signal.aborted) return;
     const isWhole = firstUnscored(found, name) === null;
-    saveCheck(store, ref, { name, samples: samples + Number(isWhole), result: found[name] });
+    const result = resultToKeep(name, getChecks(store, ref), found);
+    saveCheck(store, ref, { name, samples: samples + Number(isWhole), result });
   }
 
   return Promise.all(checks.map(start));

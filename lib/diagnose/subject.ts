@@ -2,7 +2,7 @@ import type { Pair } from "@/lib/dataset/pair";
 import type { Episode, Phase } from "@/lib/episode/episode";
 import { marginOf, tidy } from "@/lib/episode/margin";
 import { isScored } from "@/lib/judge/judgement";
-import type { Mark, PairMarks } from "./checks";
+import type { Mark, OwnRevision, PairMarks } from "./checks";
 
 export type ScoredRubric = { rubric: string; marks: PairMarks };
 
@@ -13,7 +13,7 @@ export type Subject = ScoredRubric & { phase: 1 | 2; before: ScoredRubric | null
 export type NamedSubject = Subject & { name: string };
 
 /** `siblings` are the pairs of the same conversation. `pair` may be among them. */
-export type Case = { pair: Pair; siblings: Pair[]; episode: Episode };
+export type Case = { pair: Pair; siblings: Pair[]; episode: Episode } & OwnRevision;
 
 export function markOf({ score, callId }: Mark): Mark {
   return { score, callId };
@@ -28,7 +28,7 @@ export function gainOver(before: PairMarks, after: PairMarks): number {
   return tidy(marginIn(after) - marginIn(before));
 }
 
-function scoredRubric({ writing, judged }: Phase): ScoredRubric | null {
+export function scoredRubric({ writing, judged }: Phase): ScoredRubric | null {
   if (writing.status !== "written" || !isScored(judged)) return null;
   const marks = { chosen: markOf(judged.chosen), rejected: markOf(judged.rejected) };
   return { rubric: writing.rubric, marks };
