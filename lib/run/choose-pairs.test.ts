@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { PairDetails } from "@/lib/dataset/pair";
+import { resolveDataset } from "@/lib/import/resolve-dataset";
 import { METHODS } from "@/lib/methods/method-table";
 import { saveDataset } from "@/lib/store/datasets";
+import { jsonLines, temporaryFile } from "@/tests/support/read-file-pairs";
 import { judgement, runStage } from "@/tests/support/run-stage";
 import { workedExample } from "@/tests/support/worked-example";
 import { estimateRun } from "./estimate-run";
@@ -109,6 +111,20 @@ test("-n keeps a RewardBench 2 prompt whole, and a shard has no score of its own
     rewardBench2: null,
     withheld: expect.stringContaining("merge them first"),
   });
+});
+
+test("-n keeps a Ties prompt whole, however many pairs it has", async () => {
+  const { store, run } = await runStage();
+  const row = (id, chosen, rejected) => ({ id, subset: "Ties", prompt: id, chosen, rejected });
+  const file = jsonLines(
+    row("ref:1", ["right"], ["a", "b"]),
+    row("tied:1", ["right", "also right"], ["a", "b", "c"]),
+    row("ref:2", ["right"], ["a", "b"]),
+  );
+  const { id, name } = await resolveDataset(store, temporaryFile(file), { allowPaths: true });
+  const taken = async (numExamples) =>
+    (await run({ dataset: { id, name }, method: "length", numExamples })).rows.length;
+  expect([await taken(1), await taken(3), await taken(8)]).toEqual([2, 8, 8]);
 });
 
 test("every method in the table runs to its end, and its calls are all counted", async () => {
