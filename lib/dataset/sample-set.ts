@@ -35,7 +35,12 @@ function pairsOf(conversation: SampleConversation): SamplePair[] {
   );
 }
 
-/** The built-in dataset. It is model-written and model-labelled: no person ranked it. */
+/**
+ * The built-in dataset. It is model-written and model-labelled: no person ranked it.
+ *
+ * Stored runs and notes point at its pairs by ids that count through `train` and then `test`. So it
+ * may only grow, and only at the end of `test`.
+ */
 export const SAMPLE_SET: { name: "sample"; splits: Record<"train" | "test", SamplePair[]> } = {
   name: "sample",
   splits: {

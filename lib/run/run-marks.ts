@@ -15,7 +15,8 @@ export function rubricStart({ spec }: RunHeading): string | undefined {
 /** What a list should say of a run besides its method, its pairs and its models. */
 export function runMarks(run: RunHeading): string[] {
   const { kind, note = "" } = run.origin;
-  // A recorded evolution's runs carry its command, and no kind of their own.
+  // A recorded evolution's runs carry its command, and no kind of their own. Stores hold that
+  // note as it was shipped, so this word must go on matching even if the command is renamed.
   const evolved = kind === "evolution" || (kind === "recording" && /\bevolve\b/.test(note));
   const rubric = rubricStart(run);
   return [...(evolved ? ["an evolution’s test"] : []), ...(rubric ? [rubric, run.id] : [])];

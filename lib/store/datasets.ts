@@ -130,7 +130,7 @@ export function appendPair(
 }
 
 export function addOwnPair(store: Store, text: PairText): Pair {
-  // Stores hold this source as it stands, and are searched for it.
+  // Never reword `origin`: stores hold it, and the dataset is found by it.
   const source = { kind: "own", origin: "Written in the playground", labelledBy: "You" } as const;
   return appendPair(store, { idPrefix: "own", name: "Your pairs", source }, text);
 }

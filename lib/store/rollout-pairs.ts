@@ -20,6 +20,7 @@ export function findPairByText(store: Store, text: PairText): Pair | undefined {
 
 /** Appends to a dataset of its own, since the user neither wrote nor labelled these pairs. */
 export function addRolloutPair(store: Store, text: PairText): Pair {
+  // Never reword `origin`: stores hold it, and the dataset is found by it.
   const source = { kind: "file", origin: "Rollouts opened from Curves" } as const;
   return appendPair(store, { idPrefix: "rollouts", name: "Imported rollouts", source }, text);
 }
