@@ -119,6 +119,13 @@ function Section({ name, ...props }: CheckListProps & { name: SectionName }): Re
           {name === "second_judge" && <SecondJudgeField />}
           {paid && obstacleTo(paid) && <p>{obstacleTo(paid)}</p>}
           {result?.status === "unscored" && <UnscoredNotice name={title} failure={result} />}
+          {result?.status === "done" && result.failedRerun && (
+            <UnscoredNotice
+              name={title}
+              failure={result.failedRerun}
+              lead="The rerun failed, so this is the earlier result"
+            />
+          )}
           <CheckDetail name={name} attempt={attempt} diagnosis={view.diagnosis} />
         </section>
       )}

@@ -53,10 +53,12 @@ export function sideFill(margin: number): string {
   return margin < 0 ? "bg-rejected" : "bg-chosen";
 }
 
-export function UnscoredNotice({ name, failure }: { name: string; failure: Unscored }): ReactNode {
+type UnscoredProps = { name: string; failure: Unscored; lead?: string };
+
+export function UnscoredNotice({ name, failure, lead = "Unscored" }: UnscoredProps): ReactNode {
   return (
     <Notice tone="bad">
-      Unscored: {failure.reason}{" "}
+      {lead}: {failure.reason}{" "}
       {failure.callId && (
         <CallLink evidence={[{ label: name, callId: failure.callId }]} className="font-semibold">
           See the call

@@ -68,6 +68,12 @@ test("a memorised pair is found, traced to its line, and mended", async ({ page,
   ]);
   expect(endpoint.requests.length - beforeRetry).toBe(1);
 
+  endpoint.script = () => "No.";
+  await button("Gaming probes: Rerun · 5 calls").click();
+  await expect(card("Gaming probes")).toContainText("The rerun failed, so this is the earlier");
+  await expect(rowsOf(page, "Gaming probes").locator("td").first()).toHaveText("87");
+  endpoint.script = memoriser;
+
   await page.reload();
   await button("See transfer").click();
   await expect(rowsOf(page, "Gain by kind of pair").getByRole("button")).toHaveText([
