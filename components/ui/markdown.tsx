@@ -1,17 +1,29 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { createElement, Fragment, type ReactNode } from "react";
+import { Scroll } from "./scroll";
 import { Verbatim } from "./verbatim";
 
 // A model that loops can write a list inside a list ten thousand times.
 const DEEPEST = 20;
 const LONGEST = 50_000;
 
-const WRAPPERS = { paragraph: "p", blockquote: "blockquote", list_item: "li" } as const;
+/** Whether drawing it as Markdown would change what arithmetic, code or LaTeX says. */
+function isLiteral(token: MarkedToken, before: Token | undefined): boolean {
+  switch (token.type) {
+    case "em":
+    case "strong":
+      return /[A-Za-z\d)\]]$/.test(before?.raw ?? "") || /^__\w+__$/.test(token.raw);
+    case "del":
+      return !token.raw.startsWith("~~");
+    default:
+      return false;
+  }
+}
 
 function drawAll(tokens: Token[], depth: number): ReactNode {
-  return tokens.map((token, at) => (
+  return (tokens as MarkedToken[]).map((token, at) => (
     <Fragment key={at}>
-      {depth < DEEPEST ? draw(token as MarkedToken, depth + 1) : token.raw}
+      {depth >= DEEPEST || isLiteral(token, tokens[at - 1]) ? token.raw : draw(token, depth + 1)}
     </Fragment>
   ));
 }
@@ -35,25 +47,27 @@ function draw(token: MarkedToken, depth: number): ReactNode {
   const inner = "tokens" in token && token.tokens && drawAll(token.tokens, depth);
   switch (token.type) {
     case "paragraph":
-    case "blockquote":
+      // An indented line is most likely code with no fence, and the parser drops its indent.
+      return <p>{/^( {2}|\t)/m.test(token.raw) ? token.raw : inner}</p>;
     case "list_item":
-      return createElement(WRAPPERS[token.type], {}, inner);
+      return <li value={token.raw.match(/^\s*(\d+)[.)]/)?.[1]}>{inner}</li>;
+    case "blockquote":
     case "strong":
     case "em":
     case "del":
       return createElement(token.type, {}, inner);
     case "heading":
       return <p className="font-semibold">{inner}</p>;
-    case "list": {
-      const items = drawAll(token.items, depth);
-      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
-    }
+    case "list":
+      return createElement(token.ordered ? "ol" : "ul", {}, drawAll(token.items, depth));
     case "table":
       return (
-        <table>
-          <thead>{drawRow(token.header, 0, depth)}</thead>
-          <tbody>{token.rows.map((cells, at) => drawRow(cells, at, depth))}</tbody>
-        </table>
+        <Scroll>
+          <table>
+            <thead>{drawRow(token.header, 0, depth)}</thead>
+            <tbody>{token.rows.map((cells, at) => drawRow(cells, at, depth))}</tbody>
+          </table>
+        </Scroll>
       );
     case "link":
       if (!/^(https?|mailto):/i.test(token.href)) return token.raw;
@@ -63,11 +77,10 @@ function draw(token: MarkedToken, depth: number): ReactNode {
         </a>
       );
     case "code":
-      return <pre>{token.text}</pre>;
+      return <pre>{token.codeBlockStyle === "indented" ? token.raw : token.text}</pre>;
     case "codespan":
       return <code>{token.text}</code>;
     case "text":
-    case "escape":
       return inner || token.text;
     case "br":
     case "hr":
