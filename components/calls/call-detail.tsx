@@ -4,6 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Verbatim } from "@/components/ui/verbatim";
 import type { Call, Reply } from "@/lib/model/chat-model";
+import { sum } from "@/lib/stats/mean";
 
 function factsOf({ identity, request, outcome, startedAt, durationMs }: Call): [string, string][] {
   const { temperature, topP, maxTokens, extra } = identity.sampling;
@@ -25,7 +26,7 @@ function factsOf({ identity, request, outcome, startedAt, durationMs }: Call): [
     ["Sampling", sampling.join(", ") || "the endpoint's defaults"],
     ["Output", reply?.constrained ? "constrained by a grammar" : "unconstrained"],
     ["Finish", outcome.status === "replied" ? outcome.finish : outcome.kind],
-    ["Draw", request.draw],
+    ["Sample", request.draw],
   ];
 }
 
@@ -40,6 +41,8 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 
 function ReplyParts({ reply }: { reply: Reply }): ReactNode {
   const likeliest = reply.numbers?.toSorted((a, b) => b.probability - a.probability).slice(0, 8);
+  const expected =
+    reply.numbers && sum(reply.numbers.map(({ value, probability }) => value * probability));
   return (
     <>
       {reply.adjusted && (
@@ -65,6 +68,10 @@ function ReplyParts({ reply }: { reply: Reply }): ReactNode {
               <span className="text-muted">{formatPercent(probability)}</span>
             </div>
           ))}
+          <p className="text-xs text-muted">
+            The expected score is the mean of every possible score, each weighted by its
+            probability: <b className="text-ink">{formatNumber(expected, 2)}</b>
+          </p>
         </Part>
       )}
     </>

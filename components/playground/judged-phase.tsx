@@ -70,10 +70,10 @@ export function ScoreRow({ phase }: { phase: PhaseNumber }): ReactNode {
 }
 
 function howScored({ source, written, expected, constrained }: ScoredJudgement): string {
-  const wrote = `Wrote ${formatNumber(written)}${constrained ? " under a grammar" : ""}`;
-  if (expected === null) return `${wrote}.`;
-  const counts = source === "expected" ? "which counts" : "which does not count";
-  return `${wrote}. Its probabilities give an expected score of ${formatNumber(expected)}, ${counts}.`;
+  const wrote = `The judge wrote ${formatNumber(written)}${constrained ? ", in an enforced format" : ""}.`;
+  if (expected === null) return wrote;
+  const counts = source === "expected" ? "counts instead" : "does not count";
+  return `${wrote} The expected score ${counts}: ${formatNumber(expected)}, the mean of all the scores that it might have written.`;
 }
 
 export function Analyses({ attempt: { judged } }: { attempt: Attempt }): ReactNode {

@@ -22,7 +22,11 @@ function marksOf({ bench, episodeFor }: WorkbenchValue): { baseline?: Mark; atte
   const comparable = scored.filter(({ judge }) => judge?.key === anchor?.judge?.key);
   const attempts = comparable.flatMap((attempt) => {
     const scores = scoresOf(attempt.judged);
-    const name = `${attemptLabel(bench, attempt)} #${attempt.id}`;
+    const label = attemptLabel(bench, attempt);
+    const hasNamesake = comparable.some(
+      (other) => other !== attempt && attemptLabel(bench, other) === label,
+    );
+    const name = hasNamesake ? `${label} #${attempt.id}` : label;
     const isReward = kindOf(bench, attempt) === "reward";
     const fill = isReward
       ? "var(--accent)"

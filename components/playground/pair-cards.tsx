@@ -1,7 +1,10 @@
+import { clsx } from "clsx";
+import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { memo, type ReactNode, useRef } from "react";
 import { useUrlChoice } from "@/components/data/use-url-params";
 import { SIDES, type Side } from "@/components/episode/evidence";
 import { SIDE_LABELS, SIDE_TEXT } from "@/components/episode/side";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { lazyPart } from "@/components/ui/lazy-part";
@@ -12,6 +15,12 @@ import { blindSides } from "./blind";
 import { useWorkbench } from "./workbench-context";
 
 export const TEXT_VIEWS = ["markdown", "raw"] as const;
+
+/** Whether the conversation and the responses are shown whole, at the cost of a page that scrolls. */
+export function useWholeTexts(): [boolean, () => void] {
+  const [size, setSize] = useUrlChoice("size", ["fit", "whole"]);
+  return [size === "whole", () => setSize(size === "whole" ? "fit" : "whole")];
+}
 
 const LeakHighlights = lazyPart(() => import("./leak-highlights").then((m) => m.LeakHighlights));
 
@@ -28,6 +37,7 @@ type ResponseProps = { side: Side; letter: string | undefined; place: number };
 function ResponseCard({ side, letter, place }: ResponseProps): ReactNode {
   const { pair, labelsHidden, reviews } = useWorkbench();
   const host = useRef<HTMLDivElement>(null);
+  const [isWhole] = useWholeTexts();
   const rank = side === "chosen" ? pair.details.chosenRank : pair.details.rejectedRank;
   const facts = [
     !labelsHidden && `response ${letter}`,
@@ -47,7 +57,7 @@ function ResponseCard({ side, letter, place }: ResponseProps): ReactNode {
       }
       actions={<span className="text-xs text-muted">{facts.filter(Boolean).join(" · ")}</span>}
     >
-      <Scroll ref={host} className="flex-1 p-3 max-xl:max-h-80">
+      <Scroll ref={host} className={clsx("flex-1 p-3", !isWhole && "max-xl:max-h-80")}>
         <Text text={pair[side]} />
       </Scroll>
       {Object.entries(reviews).map(
@@ -69,15 +79,34 @@ function ResponseCard({ side, letter, place }: ResponseProps): ReactNode {
 export function PairCards({ letters }: { letters: Record<Side, string | undefined> }): ReactNode {
   const { pair, labelsHidden } = useWorkbench();
   const { messages } = pair;
+  const [isWhole, toggleWhole] = useWholeTexts();
   return (
-    <div className="grid shrink-0 gap-2.5 sm:grid-cols-2 xl:h-[28%] xl:grid-cols-3 xl:grid-rows-1">
+    <div
+      className={clsx(
+        "grid shrink-0 gap-2.5 sm:grid-cols-2 xl:grid-cols-3 xl:grid-rows-1",
+        !isWhole && "xl:h-[28%]",
+      )}
+    >
       <Card
         flush
         title="Conversation"
         className="border-t-2 sm:max-xl:col-span-2"
-        actions={<span className="text-xs text-muted">{formatCount(messages.length, "turn")}</span>}
+        actions={
+          <>
+            <span className="text-xs text-muted">{formatCount(messages.length, "turn")}</span>
+            <Button
+              variant="quiet"
+              icon={isWhole ? ChevronsDownUp : ChevronsUpDown}
+              className="-mr-1.5 text-xs"
+              title="The conversation and both responses"
+              onClick={toggleWhole}
+            >
+              {isWhole ? "Collapse" : "Expand"}
+            </Button>
+          </>
+        }
       >
-        <Scroll className="flex flex-1 flex-col gap-2 p-3 max-xl:max-h-80">
+        <Scroll className={clsx("flex flex-1 flex-col gap-2 p-3", !isWhole && "max-xl:max-h-80")}>
           {messages.map(({ role, content }, index) => (
             <div key={index}>
               <p className="text-xs font-medium text-muted capitalize">{role}</p>

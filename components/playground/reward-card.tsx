@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty } from "@/components/ui/states";
 import { RUN_SETTINGS, type RunSetting } from "@/lib/episode/metrics";
-import { scoreEpisode } from "@/lib/episode/score-episode";
+import { type EpisodeScore, scoreEpisode } from "@/lib/episode/score-episode";
 import { isScored } from "@/lib/judge/judgement";
 import type { Attempt } from "@/lib/playground/bench";
 import { isFinished, kindOf, latestAttempt, stalenessOf } from "@/lib/playground/standing";
@@ -19,6 +19,14 @@ import { RewardSum } from "./reward-sum";
 import { useWorkbench } from "./workbench-context";
 
 const MarginChart = lazyPart(() => import("./margin-chart").then((m) => m.MarginChart));
+
+/** A reward that is relative to the baseline can have the opposite sign to the verdict. */
+function surpriseIn({ status, reward, metrics }: EpisodeScore): string | null {
+  const margin = metrics.rupo_pointwise_reward;
+  if (status !== "scored" || reward === null || margin === null) return null;
+  if (margin <= 0 && reward > 0) return "Not the right order, but less wrong than the baseline.";
+  return margin > 0 && reward < 0 ? "The right order, but by less than the baseline." : null;
+}
 
 function Reward({ attempt }: { attempt: Attempt }): ReactNode {
   const { bench, activity, settings, judgeKey, episodeFor, run } = useWorkbench();
@@ -31,6 +39,7 @@ function Reward({ attempt }: { attempt: Attempt }): ReactNode {
   const baselineFailed = isFinished(attempt) && episode.baseline?.source !== "dataset";
   const isReward = kindOf(bench, attempt) === "reward";
   const label = attemptLabel(bench, attempt);
+  const advantage = surpriseIn(score);
   return (
     <div className="flex flex-col gap-1.5 px-3 pt-2">
       <div className="flex flex-wrap gap-1">
@@ -46,6 +55,7 @@ function Reward({ attempt }: { attempt: Attempt }): ReactNode {
         runSetting={settings.runSetting}
         name={isReward ? label : "Revision"}
       />
+      {advantage && <p className="text-xs text-muted">{advantage}</p>}
       {score.status === "unscored" && (
         <Notice
           tone="warn"

@@ -10,7 +10,7 @@ import { BlindCard } from "./blind-card";
 import { DetailTabs } from "./detail-tabs";
 import { EmbeddedNotice } from "./embedded-notice";
 import { FeedbackCard } from "./feedback-card";
-import { PairCards } from "./pair-cards";
+import { PairCards, useWholeTexts } from "./pair-cards";
 import { Phase1Card } from "./phase1-card";
 import { Phase2Card } from "./phase2-card";
 import { RewardCard } from "./reward-card";
@@ -32,6 +32,7 @@ export function Workbench({
   const controls = useBench(pair.id, view);
   const { baselineModelName } = settings.settings;
   const labelsHidden = useLabelsHidden(pair.id);
+  const [isWhole] = useWholeTexts();
   const { 1: first, 2: second } = controls.bench.drafts;
   // Phase 2 was written with the labels in view, so its quotes would point to one.
   const reviews = {
@@ -50,7 +51,12 @@ export function Workbench({
   };
   return (
     <WorkbenchContext value={value}>
-      <div className="flex flex-col gap-2.5 p-3 pb-2 xl:h-[calc(100%-2.25rem)] xl:min-h-170">
+      <div
+        className={clsx(
+          "flex flex-col gap-2.5 p-3 pb-2",
+          !isWhole && "xl:h-[calc(100%-2.25rem)] xl:min-h-170",
+        )}
+      >
         <Toolbar label={`${letters.chosen} > ${letters.rejected}`} {...neighbours} />
         {controls.fault && (
           <Notice tone="bad" onRetry={controls.fault.retry}>
@@ -62,7 +68,8 @@ export function Workbench({
         <div
           key={pair.id}
           className={clsx(
-            "grid min-h-0 flex-1 gap-2.5 sm:grid-cols-2 xl:grid-rows-1",
+            "grid min-h-0 gap-2.5 sm:grid-cols-2 xl:grid-rows-1",
+            isWhole ? "xl:h-120" : "flex-1",
             !labelsHidden && "xl:grid-cols-4",
           )}
         >

@@ -19,7 +19,7 @@ export function Card({ title, actions, flush = false, className, children }: Pro
       aria-labelledby={id}
       className={clsx("flex min-w-0 flex-col rounded-lg border bg-surface", className)}
     >
-      <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 border-b px-3 py-0.5">
+      <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 border-b px-3 py-1.5 sm:py-0.5">
         <h2 id={id} className="flex items-center gap-2 font-semibold">
           {title}
         </h2>

@@ -7,7 +7,7 @@ export function Scroll({ className, ...rest }: ComponentProps<"div">): ReactNode
     <div
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling box needs the focus
       tabIndex={0}
-      className={clsx("relative min-h-0 overflow-auto -outline-offset-2", className)}
+      className={clsx("scroll-hint relative min-h-0 overflow-auto -outline-offset-2", className)}
       {...rest}
     />
   );

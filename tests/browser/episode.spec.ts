@@ -19,7 +19,7 @@ test("one click runs an episode, and every number opens its call", async ({
     "Phase 2(85 − 40) / 1000.45Baseline(70 − 60) / 1000.10.45 − 0.1 = 0.35",
   );
   await expect(card("Reward").locator("svg title")).toHaveText(
-    "Margins: Baseline +10, Phase 1 #1 +5, Phase 2 #2 +45",
+    "Margins: Baseline +10, Phase 1 +5, Phase 2 +45",
   );
   expect(
     await page.getByRole("main").evaluate((main) => main.scrollHeight - main.clientHeight),
@@ -159,6 +159,18 @@ test("the format score of every reply is verifiers'", async ({ page, endpoint })
     await expect(button("Run episode")).toBeVisible();
     expect((await metrics()).rubric_xml_format_score).toBe(String(format_score));
   }
+});
+
+test("a long response is cut to fit the screen until it is expanded", async ({ page }) => {
+  const { button, card } = playground(page);
+  await page.goto("/");
+  await button("Type in a pair").click();
+  await page.getByLabel("User").fill("Count.");
+  await page.getByLabel("Chosen response").fill(`${"One more.\n\n".repeat(15)}The end.`);
+  await button("Add the pair").click();
+  await expect(card("Chosen").getByText("The end.")).not.toBeInViewport();
+  await button("Expand").click();
+  await expect(card("Chosen").getByText("The end.")).toBeInViewport();
 });
 
 test("a typed-in pair stays text, and loads nothing", async ({ page, endpoint }) => {
