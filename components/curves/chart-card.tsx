@@ -32,7 +32,13 @@ function zoomTo({ from, to }: Range): void {
   );
 }
 
-function Controls({ view, usualWindow }: { view: CurvesView; usualWindow?: number }): ReactNode {
+function Controls({
+  view,
+  usualWindow,
+}: {
+  view: CurvesView;
+  usualWindow?: number | "auto";
+}): ReactNode {
   const names = [
     ...new Set(view.logs.flatMap(({ metrics }) => metrics.map(({ name }) => name))),
   ].sort();
@@ -114,7 +120,7 @@ export function ChartCard({ view }: { view: CurvesView }): ReactNode {
   const lacking = logs.filter((log) => !asked.some(({ id }) => id === log.id));
   return (
     <Card title="Curve">
-      <Controls view={view} usualWindow={query.data?.[0]?.window} />
+      <Controls view={view} usualWindow={lines.length > 1 ? "auto" : query.data?.[0]?.window} />
       <Loaded query={query}>
         {(plots) => {
           const drawn = plots.flatMap((plot) => {

@@ -5,7 +5,6 @@ import { useRoute } from "@/components/data/use-route";
 import {
   changeUrlParams,
   pageIn,
-  turnToPage,
   useUrlChoice,
   useUrlParams,
 } from "@/components/data/use-url-params";
@@ -13,8 +12,8 @@ import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty, Loaded } from "@/components/ui/states";
-import { Stepper } from "@/components/ui/stepper";
 import { Table } from "@/components/ui/table";
+import { TableFooter } from "@/components/ui/table-footer";
 import type { Curve } from "@/lib/exchange/logs/curve";
 import { CURVES_PATH, type Range, rowNoun } from "./curves-view";
 import { formatMetric } from "./format-metric";
@@ -51,12 +50,6 @@ export function RowsTable({ log, range: { from, to } }: { log: Curve; range: Ran
               setOrder(next);
               changeUrlParams({ page: null });
             }}
-          />
-          <Stepper
-            noun="page"
-            at={page}
-            of={Math.ceil((total ?? 0) / PAGE_SIZE)}
-            onChange={turnToPage}
           />
         </>
       }
@@ -98,6 +91,9 @@ export function RowsTable({ log, range: { from, to } }: { log: Curve; range: Ran
           )
         }
       </Loaded>
+      <TableFooter page={page} pages={Math.ceil((total ?? 0) / PAGE_SIZE)}>
+        Click a {noun} to open it.
+      </TableFooter>
     </Card>
   );
 }

@@ -35,10 +35,6 @@ export function pageIn(params: URLSearchParams): number {
   return page > 1 && Number.isSafeInteger(page) ? page : 1;
 }
 
-export function turnToPage(page: number, options?: { push?: boolean }): void {
-  changeUrlParams({ page: page > 1 ? String(page) : null }, options);
-}
-
 /** A choice kept in the URL. The first option is the default, and stays out of it. */
 export function useUrlChoice<const Option extends string>(
   name: string,

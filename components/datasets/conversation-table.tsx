@@ -2,18 +2,13 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { GET } from "@/app/internal/playground/conversations/route";
 import { useRoute } from "@/components/data/use-route";
-import {
-  changeUrlParams,
-  pageIn,
-  turnToPage,
-  useUrlParams,
-} from "@/components/data/use-url-params";
+import { changeUrlParams, pageIn, useUrlParams } from "@/components/data/use-url-params";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
 import { Empty, Loaded } from "@/components/ui/states";
-import { Stepper } from "@/components/ui/stepper";
+import { TableFooter } from "@/components/ui/table-footer";
 import type { ListedConversation, ListedPair } from "@/lib/dataset/conversation-list";
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 
@@ -106,26 +101,15 @@ export function ConversationTable({ filter, showSplits, onChange }: Props): Reac
   );
   const { totalPairs = 0, totalConversations = 0 } = query.data ?? {};
   const pages = Math.ceil(totalConversations / PAGE_SIZE);
-  const pager = (
-    <Stepper
-      noun="page"
-      at={page}
-      of={pages}
-      onChange={(next) => turnToPage(next, { push: true })}
-    />
-  );
   return (
     <Card
       flush
       title="Pairs"
       actions={
         query.data && (
-          <>
-            <p role="status" className="text-xs text-muted tabular-nums">
-              {formatCount(totalPairs, "pair")} in {formatCount(totalConversations, "conversation")}
-            </p>
-            {pager}
-          </>
+          <p role="status" className="text-xs text-muted tabular-nums">
+            {formatCount(totalPairs, "pair")} in {formatCount(totalConversations, "conversation")}
+          </p>
         )
       }
     >
@@ -140,7 +124,9 @@ export function ConversationTable({ filter, showSplits, onChange }: Props): Reac
           )
         }
       </Loaded>
-      {pages > 1 && <div className="flex justify-end border-t px-3 py-1">{pager}</div>}
+      <TableFooter page={page} pages={pages}>
+        Click a pair to read it.
+      </TableFooter>
     </Card>
   );
 }

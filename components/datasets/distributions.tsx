@@ -74,6 +74,7 @@ export function Distributions({
           <Histogram
             title="Pairs by difficulty"
             bins={difficulties}
+            end="1"
             series={{ Pairs: "var(--accent)" }}
             onPick={onPick}
           />

@@ -16,13 +16,15 @@ type Props = {
   bins: Bin[];
   /** Each series' colour. */
   series: Record<string, string>;
+  /** Where the last bin ends, if it does. */
+  end?: string;
   onPick: (filter: Partial<PairFilter>) => void;
 };
 
 const MOST_TICKS = 6;
 
 /** Buttons and not a Recharts chart, so that the keyboard can pick a bin too. */
-export function Histogram({ title, bins, series, onPick }: Props): ReactNode {
+export function Histogram({ title, bins, series, end, onPick }: Props): ReactNode {
   const highest = Math.max(1, ...bins.flatMap(({ counts }) => Object.values(counts)));
   const tickEvery = Math.ceil(bins.length / MOST_TICKS);
   return (
@@ -34,7 +36,7 @@ export function Histogram({ title, bins, series, onPick }: Props): ReactNode {
         <span>{formatNumber(highest)}</span>
         <span>0</span>
       </div>
-      <div className="flex h-24 min-w-0 flex-1 border-y border-b-line-strong">
+      <div className="relative flex h-24 min-w-0 flex-1 border-y border-b-line-strong">
         {bins.map(({ tick, range, counts, filter }, at) => {
           const values = Object.entries(counts).map(
             ([name, count]) => `${name} ${formatNumber(count)}`,
@@ -45,13 +47,13 @@ export function Histogram({ title, bins, series, onPick }: Props): ReactNode {
               type="button"
               title={`${range}: ${values.join(", ")}`}
               aria-label={`${range}: ${values.join(", ")}`}
-              className="relative flex min-w-0 flex-1 items-end px-px hover:bg-sunken sm:px-0.5"
+              className="relative flex min-w-0 flex-1 items-end justify-center hover:bg-sunken"
               onClick={() => onPick(filter)}
             >
               {Object.entries(counts).map(([name, count]) => (
                 <span
                   key={name}
-                  className="flex-1"
+                  className="w-[36%] only-of-type:w-[84%]"
                   style={{
                     height: `${(100 * count) / highest}%`,
                     minHeight: count && 1,
@@ -60,11 +62,14 @@ export function Histogram({ title, bins, series, onPick }: Props): ReactNode {
                 />
               ))}
               {at % tickEvery === 0 && (
-                <span className="absolute top-full left-0 -translate-x-1/2 pt-1.5">{tick}</span>
+                <small className="absolute top-full left-0 -translate-x-1/2 pt-1.5 text-[11px]">
+                  {tick}
+                </small>
               )}
             </button>
           );
         })}
+        <span className="absolute top-full right-0 pt-1.5">{end}</span>
       </div>
     </figure>
   );

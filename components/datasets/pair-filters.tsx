@@ -127,7 +127,7 @@ function LengthChip({ filter: { minLength, maxLength }, change }: PartProps): Re
       title="Remove this filter"
       onClick={() => change({ minLength: undefined, maxLength: undefined })}
     >
-      {formatNumber(minLength ?? 0)}
+      Either response: {formatNumber(minLength ?? 0)}
       {upper} characters
     </Button>
   );

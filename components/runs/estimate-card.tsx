@@ -12,16 +12,18 @@ import { formatCount, formatNumber } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
-import type { MethodDescription } from "@/lib/methods/description";
 import type { Result } from "@/lib/result";
 import type { RunEstimate } from "@/lib/run/estimate-run";
 import type { RunRequest } from "@/lib/run/run-request";
-import { useRunAction } from "./run-data";
+import { type OfferedMethod, useRunAction } from "./run-data";
+import { RUBRIC_OPTION } from "./run-options";
 
-type Line = { label: string; result: Result<RunEstimate> };
+type Line = { label: string; atMost: boolean; result: Result<RunEstimate> };
 
 function Estimates({ lines }: { lines: Line[] }): ReactNode {
-  const known = lines.flatMap(({ label, result }) => (result.ok ? { label, ...result.value } : []));
+  const known = lines.flatMap(({ result, ...line }) =>
+    result.ok ? { ...line, ...result.value } : [],
+  );
   const [first] = known;
   return (
     <>
@@ -32,10 +34,13 @@ function Estimates({ lines }: { lines: Line[] }): ReactNode {
       )}
       {first && (
         <Table boxed label="Estimate" columns={["Method", "Calls", "Tokens, about"]}>
-          {known.map(({ label, calls, inputTokens, outputTokens }) => (
+          {known.map(({ label, atMost, calls, inputTokens, outputTokens }) => (
             <tr key={label}>
               <th scope="row">{label}</th>
-              <td>{formatNumber(calls)}</td>
+              <td className="whitespace-nowrap">
+                {atMost && "up to "}
+                {formatNumber(calls)}
+              </td>
               <td>{formatNumber(Number((inputTokens + outputTokens).toPrecision(2)))}</td>
             </tr>
           ))}
@@ -66,13 +71,32 @@ function Estimates({ lines }: { lines: Line[] }): ReactNode {
   );
 }
 
-type Props = { request: RunRequest; methods: MethodDescription[]; view: SettingsView };
+type ChangedProps = { method: OfferedMethod; given: Record<string, unknown> };
+
+/** Options outlast the run that they were set for, so those in force are spelt out. */
+function ChangedOptions({ method: { label, defaults }, given }: ChangedProps): ReactNode {
+  const changed = Object.entries(given)
+    .filter(([name, value]) => name !== RUBRIC_OPTION && `${value}` !== `${defaults[name]}`)
+    .map(([name, value]) => `${name} = ${value}`);
+  return (
+    changed.length > 0 && (
+      <Notice>
+        {label} runs with {changed.join(", ")}.
+      </Notice>
+    )
+  );
+}
+
+type Props = { request: RunRequest; methods: OfferedMethod[]; view: SettingsView };
 
 export function EstimateCard({ request, methods, view }: Props): ReactNode {
   const router = useRouter();
   const start = useRunAction(startRuns);
-  const labels = request.methods.map(({ name }) => methods.find((one) => one.name === name)?.label);
-  const count = labels.length;
+  const ticked = methods.filter((one) => request.methods.some(({ name }) => name === one.name));
+  const count = ticked.length;
+  const lacksRubric = request.methods.some(
+    ({ options }, at) => RUBRIC_OPTION in (ticked[at]?.options ?? {}) && !options[RUBRIC_OPTION],
+  );
   const estimate = useQuery({
     queryKey: ["run-estimate", request],
     async queryFn({ signal }): Promise<Line[]> {
@@ -80,9 +104,13 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
       await new Promise((resolve) => setTimeout(resolve, 150));
       signal.throwIfAborted();
       const results = await unwrap(estimateRuns(request));
-      return results.map((result, index) => ({ label: labels[index] ?? "", result }));
+      return results.map((result, index) => ({
+        label: ticked[index]?.label ?? "",
+        atMost: false,
+        result,
+      }));
     },
-    enabled: count > 0,
+    enabled: count > 0 && !lacksRubric,
     placeholderData: keepPreviousData,
   });
   const onSuccess = (ids: string[]): void =>
@@ -96,11 +124,18 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
           Change the models
         </Link>
       </p>
-      {count === 0 ? (
-        <Notice>Tick a method.</Notice>
+      {count === 0 || lacksRubric ? (
+        <Notice>{lacksRubric ? "Write the text of your rubric." : "Tick a method."}</Notice>
       ) : (
         <Loaded query={estimate}>{(lines) => <Estimates lines={lines} />}</Loaded>
       )}
+      {ticked.map((method, at) => (
+        <ChangedOptions
+          key={method.name}
+          method={method}
+          given={request.methods[at]?.options ?? {}}
+        />
+      ))}
       <p className="text-xs text-muted">
         Stored replies are reused for free
         {count > 1 && ", and so are the calls that these methods share"}.{" "}
@@ -120,7 +155,7 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
         variant="primary"
         icon={Play}
         busy={start.isPending || start.isSuccess}
-        disabled={count === 0 || !estimate.data?.every(({ result }) => result.ok)}
+        disabled={count === 0 || lacksRubric || !estimate.data?.every(({ result }) => result.ok)}
         onClick={() => start.mutate(request, { onSuccess })}
       >
         {count > 1 ? `Start ${count} runs` : "Start the run"}

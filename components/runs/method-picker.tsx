@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { OptionFields } from "@/components/methods/option-fields";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -14,27 +14,45 @@ const BASELINES = ["phase1_only", "no_rubric", "generic_rubric", "length", "rand
 function Options({ method, form }: { method: OfferedMethod; form: RunForm }): ReactNode {
   const { name, fields, defaults } = method;
   const given = form.optionsOf(name);
+  const [startsOpen] = useState(Object.keys(given).length > 0);
+  // The fields keep what is typed, so a reset has to make them anew.
+  const [resets, setResets] = useState(0);
+  const set = (option: string, value: unknown): void =>
+    form.setOptions(name, { ...given, [option]: value });
   const rubric = fields.find((field) => field.name === RUBRIC_OPTION);
   const optional = fields.filter((field) => field !== rubric);
   return (
-    <div className="flex flex-col gap-2 pl-5.5 empty:hidden">
+    <div className="col-span-full flex flex-col gap-2 rounded-md border px-3 py-2 empty:hidden">
       {rubric && (
-        <Field label={<code>{rubric.name}</code>} hint={rubric.meaning}>
+        <Field label="The rubric’s text">
           <Textarea
             rows={5}
             value={String(given[rubric.name] ?? "")}
-            onChange={({ target }) => form.setOption(name, rubric.name, target.value)}
+            onChange={({ target }) => set(rubric.name, target.value)}
           />
         </Field>
       )}
       {optional.length > 0 && (
-        <details open={Object.keys(given).length > 0 || undefined}>
-          <summary className="mb-1 text-xs text-muted">Options</summary>
+        <details open={startsOpen}>
+          <summary className="text-xs font-medium in-open:mb-2">Options of {method.label}</summary>
           <OptionFields
             fields={optional}
             initial={{ ...defaults, ...given }}
-            onChange={(option, value) => form.setOption(name, option, value)}
+            key={resets}
+            onChange={set}
           />
+          {Object.keys(given).length > 0 && (
+            <Button
+              variant="quiet"
+              className="mt-1 -ml-2"
+              onClick={() => {
+                form.setOptions(name, {});
+                setResets(resets + 1);
+              }}
+            >
+              Use the defaults
+            </Button>
+          )}
         </details>
       )}
     </div>
@@ -63,9 +81,9 @@ export function MethodPicker({ methods, form }: Props): ReactNode {
             <legend className="text-xs font-semibold">
               {label} <span className="font-normal text-muted">{meaning}</span>
             </legend>
-            <div className="mt-1.5 grid gap-x-6 gap-y-2 md:grid-cols-2">
+            <div className="mt-1.5 grid grid-flow-dense gap-x-6 gap-y-2 md:grid-cols-2">
               {group.map((method) => (
-                <div key={method.name} className="flex flex-col gap-1">
+                <div key={method.name} className="contents">
                   <Checkbox
                     label={method.label}
                     hint={method.summary}

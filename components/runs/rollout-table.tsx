@@ -15,7 +15,7 @@ import { TableFooter } from "@/components/ui/table-footer";
 import { fieldOf, type RolloutQuery, rolloutQueryFrom } from "@/lib/run/rollout-query";
 import type { Run } from "@/lib/run/run";
 import { NO_FILTER, showRollout, useFollowRun, useOpenInPlayground, useRollouts } from "./run-data";
-import { ResultBadge } from "./run-words";
+import { inPoints, ResultBadge } from "./run-words";
 
 type Rollouts = OutputOf<typeof GET>;
 
@@ -38,17 +38,27 @@ const WITHOUT_RUBRIC = [
   "reference_likert",
 ];
 
+function formatField(field: string, value: number | null | undefined): string {
+  return formatNumber(["margin", "chosen", "rejected"].includes(field) ? inPoints(value) : value);
+}
+
 /** The number columns, by field. A metric that is sorted by gets a column too. */
-function columnsOf({ summary }: Run, sorted: string): Record<string, string> {
+function columnsOf(
+  { summary }: Run,
+  rows: Rollouts["rows"],
+  sorted: string,
+): Record<string, string> {
   const columns = {
     reward: "Reward",
-    margin: "Margin, −1 to 1",
+    margin: "Margin",
     chosen: "Chosen",
     rejected: "Rejected",
-    ...("phase1_margin" in summary.metrics && { phase2_minus_phase1_margin: "Gain, points" }),
-    difficulty: "Difficulty",
+    ...("phase1_margin" in summary.metrics && { phase2_minus_phase1_margin: "Gain" }),
+    ...(rows.some((row) => fieldOf(row, "difficulty") !== null) && { difficulty: "Difficulty" }),
   };
-  return sorted in summary.metrics ? { [sorted]: sorted, ...columns } : columns;
+  return sorted in summary.metrics && !(sorted in columns)
+    ? { [sorted]: sorted, ...columns }
+    : columns;
 }
 
 function SortHeader(props: { field: string; label: string; sort: string }): ReactNode {
@@ -72,7 +82,7 @@ function SortHeader(props: { field: string; label: string; sort: string }): Reac
 function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: string }): ReactNode {
   const opening = useOpenInPlayground();
   const hasRubric = !WITHOUT_RUBRIC.includes(run.spec.method);
-  const columns = Object.entries(columnsOf(run, sort.replace(/^-/, "")));
+  const columns = Object.entries(columnsOf(run, rows, sort.replace(/^-/, "")));
   return (
     <Scroll>
       {opening.error && <Notice tone="bad">{opening.error.message}</Notice>}
@@ -116,7 +126,9 @@ function Rows({ run, rows, sort }: { run: Run; rows: Rollouts["rows"]; sort: str
                 <ResultBadge row={row} />
               </td>
               {columns.map(([field]) => (
-                <td key={field}>{formatNumber(fieldOf({ ...row, position, rollout }, field))}</td>
+                <td key={field}>
+                  {formatField(field, fieldOf({ ...row, position, rollout }, field))}
+                </td>
               ))}
               <td>
                 <button
@@ -150,11 +162,11 @@ function Filters({ query, tags }: { query: RolloutQuery; tags: string[] }): Reac
       ))}
     </Select>
   );
-  const upper = to === undefined ? "up" : `to ${formatNumber(to)}`;
+  const upper = to === undefined ? "up" : `to ${formatField(field ?? "", to)}`;
   return (
     <>
       {subset && <Badge tone="accent">{subset}</Badge>}
-      {field && <Badge tone="accent">{`${field} from ${formatNumber(from)} ${upper}`}</Badge>}
+      {field && <Badge tone="accent">{`${field} from ${formatField(field, from)} ${upper}`}</Badge>}
       {(result || subset || tag || field) && (
         <Button variant="quiet" onClick={() => changeUrlParams(NO_FILTER)}>
           Show all
@@ -186,7 +198,10 @@ export function RolloutTable({ run }: { run: Run }): ReactNode {
               <>
                 <Rows run={run} rows={data.rows} sort={query.sort} />
                 <TableFooter page={data.page} pages={data.pages}>
-                  {formatCount(data.total, "rollout")}. Click a pair to open it.
+                  {formatCount(data.total, "rollout")}. Scores, margins and gains are in points.{" "}
+                  {data.rows.some(({ listed }) => listed)
+                    ? "Click a pair to open it."
+                    : "Its dataset is not here, so the pairs have no text. Import it again to open them."}
                 </TableFooter>
               </>
             )

@@ -1,24 +1,32 @@
-import { Play, RotateCcw, Square, Trash2 } from "lucide-react";
+import { useQueryClient } from "@tanstack/react-query";
+import { CopyPlus, Play, RotateCcw, Square, Trash2 } from "lucide-react";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { cancel, remove, resume } from "@/app/runs/actions";
 import { unwrap } from "@/components/data/fetch-json";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, buttonClass, IconButton } from "@/components/ui/button";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { type RunView, useRunAction } from "./run-data";
+import { prepareRerun } from "./run-options";
 
 export function RunActions({ run, breakdown, isResumable }: RunView): ReactNode {
   const { id, status, limits } = run;
-  const router = useRouter();
+  const [router, client] = [useRouter(), useQueryClient()];
   const [isDeleting, setDeleting] = useState(false);
   const [cancelling, resuming] = [useRunAction(cancel), useRunAction(resume)];
   const error = cancelling.error ?? resuming.error;
   const { maxCalls, maxTokens } = limits;
   const isCapped = maxCalls !== null || maxTokens !== null;
   const goOn = (): void => resuming.mutate({ id, maxCalls, maxTokens });
-  const onDelete = (): Promise<void> => unwrap(remove({ id })).then(() => router.push("/runs"));
+  async function onDelete(): Promise<void> {
+    await unwrap(remove({ id }));
+    router.replace("/runs");
+    // Or Back would show it from memory.
+    client.removeQueries({ predicate: ({ queryKey }) => JSON.stringify(queryKey).includes(id) });
+  }
   const canResume = isResumable && status !== "running" && status !== "finished";
   return (
     <>
@@ -43,12 +51,27 @@ export function RunActions({ run, breakdown, isResumable }: RunView): ReactNode 
           Retry {formatCount(breakdown.retryable, "failure")}
         </Button>
       )}
+      <Button
+        icon={CopyPlus}
+        title="A new run on the same pairs, with today’s models"
+        onClick={() => router.push(prepareRerun(run.spec))}
+      >
+        New run like it
+      </Button>
+      <Link
+        href={`/compare?${new URLSearchParams({ with: id })}`}
+        prefetch={false}
+        className={buttonClass()}
+      >
+        Compare it
+      </Link>
       {status !== "running" && run.origin.kind !== "recording" && (
         <IconButton label="Delete the run" icon={Trash2} onClick={() => setDeleting(true)} />
       )}
       {isDeleting && (
         <DeleteDialog noun="run" onDelete={onDelete} onClose={() => setDeleting(false)}>
-          Its results go. The models’ replies stay in the store, where a new run can reuse them.
+          The results of run {id} go. The models’ replies stay in the store, where a new run can
+          reuse them.
         </DeleteDialog>
       )}
     </>

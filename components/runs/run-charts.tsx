@@ -18,16 +18,18 @@ import { formatCount, formatNumber } from "@/components/ui/format";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { Band, Breakdown, Cloud, Point } from "@/lib/run/breakdown";
 import { showRollout, showRollouts } from "./run-data";
+import { inPoints } from "./run-words";
 
 const LABEL = { fill: "var(--muted)", fontSize: 11 };
 
 const tick = (value: number): string => formatNumber(value, 2);
+const pointsTick = (fraction: number): string => formatNumber(inPoints(fraction), 1);
 
 /** Each bar's outer edge. */
 function marginTick(bands: Band[], from: number): string {
   if (from === 0) return "Tie";
   const width = (bands[1]?.from ?? 0) - (bands[0]?.from ?? 0);
-  return tick(from < 0 ? from : from + width);
+  return pointsTick(from < 0 ? from : from + width);
 }
 
 type HistogramProps = {
@@ -137,14 +139,14 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
         <SaveableChart
           hideTitle
           title="Scores"
-          note="From 0 to 1."
+          note="In points, from 0 to 100."
           legend={SIDES.map((side) => ({ label: SIDE_LABELS[side], color: `var(--${side})` }))}
         >
           <Histogram
             title="Rollouts by score"
             bands={scores}
             series={{ chosen: "var(--chosen)", rejected: "var(--rejected)" }}
-            tickOf={tick}
+            tickOf={pointsTick}
             skip={0}
           />
         </SaveableChart>
@@ -153,7 +155,7 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
         <SaveableChart
           hideTitle
           title="Margins"
-          note="The chosen score less the rejected one, from −1 to 1. Above 0 wins."
+          note="The chosen score less the rejected one, in points. Above 0 wins."
         >
           <Histogram
             title="Rollouts by margin"
@@ -180,7 +182,7 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
           title="Margin against length"
           cloud={lengths}
           x="Chosen less rejected, in characters"
-          y="Margin, −1 to 1"
+          y="Margin, in points"
         >
           {lengths.correlation !== null && `Correlation ${tick(lengths.correlation)}. `}A rising
           cloud suggests that length is rewarded.

@@ -3,6 +3,7 @@ import { CHECK_WORDS } from "@/components/diagnose/check-words";
 import { Card } from "@/components/ui/card";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
 import type { Dataset, NamedCount } from "@/lib/dataset/dataset";
 import { RUN_CHECKS } from "@/lib/run/run";
 import type { RunForm } from "./run-form";
@@ -59,6 +60,12 @@ export function PairFields({ form, datasets }: { form: RunForm; datasets: Datase
   const { dataset, request } = form;
   return (
     <Card title="Pairs">
+      {form.unknownDataset && (
+        <Notice tone="warn">
+          There is no dataset “{form.unknownDataset}”, so {dataset.name} is chosen. It may have been
+          renamed or deleted.
+        </Notice>
+      )}
       <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
         <Choice
           {...{ form, name: "dataset", label: "Dataset", value: dataset.id }}
@@ -96,14 +103,26 @@ export function EpisodeFields({ form }: { form: RunForm }): ReactNode {
     <Card title="Writer, reward and diagnosis">
       <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
         <Choice
-          {...{ form, name: "writer_style", label: "Writer's style", value: request.writerStyle }}
+          {...{
+            form,
+            name: "writer_style",
+            label: "Writer's style",
+            hint: "For Two phases.",
+            value: request.writerStyle,
+          }}
           options={[
             ["default", "Default"],
             ["general", "General criteria"],
           ]}
         />
         <Choice
-          {...{ form, name: "run_setting", label: "Reward", value: request.runSetting }}
+          {...{
+            form,
+            name: "run_setting",
+            label: "Reward",
+            hint: "For Two phases. The others earn their margin.",
+            value: request.runSetting,
+          }}
           options={[
             ["rupo_pointwise_advantage", "Margin less the baseline's"],
             ["rupo_pointwise", "Margin"],

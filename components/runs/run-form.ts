@@ -17,12 +17,14 @@ export type FormSources = { datasets: Dataset[]; methods: OfferedMethod[]; setti
 export type RunForm = {
   request: RunRequest;
   dataset: Dataset;
+  /** What the URL named, where that is no dataset and `dataset` stands in for it. */
+  unknownDataset: string | null;
   /** A parameter as it was typed. */
   text(name: string): string;
   set(changes: Record<string, string | null>): void;
   /** What the user has set, by option. */
   optionsOf(method: string): Record<string, unknown>;
-  setOption(method: string, option: string, value: unknown): void;
+  setOptions(method: string, options: Record<string, unknown>): void;
 };
 
 const isBlank = (value: unknown): boolean => typeof value === "string" && !value.trim();
@@ -79,8 +81,8 @@ export function useRunForm({ datasets, methods, settings }: FormSources): RunFor
 
   return {
     ...{ request, dataset, text, optionsOf },
+    unknownDataset: datasetIn(datasets, text("dataset")) ? null : text("dataset") || null,
     set: changeUrlParams,
-    setOption: (method, option, value) =>
-      setDraft(JSON.stringify({ ...options, [method]: { ...optionsOf(method), [option]: value } })),
+    setOptions: (method, given) => setDraft(JSON.stringify({ ...options, [method]: given })),
   };
 }

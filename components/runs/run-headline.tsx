@@ -12,6 +12,7 @@ import { judgesHardness } from "@/lib/run/run";
 import type { Estimate } from "@/lib/stats/clustered-mean";
 import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { type RunView, showRollouts } from "./run-data";
+import { inPoints } from "./run-words";
 
 type TileProps = { name: string; value: string; detail?: string | false; result?: string };
 
@@ -23,7 +24,7 @@ function Tile({ name, value, detail, result }: TileProps): ReactNode {
         <button
           type="button"
           title="Show these rollouts"
-          className="block text-xl font-semibold tracking-tight hover:text-accent"
+          className="block text-xl font-semibold tracking-tight underline decoration-line-strong decoration-dotted decoration-1 underline-offset-4 hover:text-accent"
           onClick={() => showRollouts({ result })}
         >
           {value}
@@ -43,7 +44,7 @@ function HardOnlyNotice({ run, breakdown }: RunView): ReactNode {
       These pairs were kept because the baseline failed on them, some only by chance, so noise alone
       yields a gain.{" "}
       {judgesHardness(run.spec)
-        ? `Judged afresh, with nothing changed, the baseline wins ${formatPercent(afresh("fresh_baseline_binary_reward"))} of them, with a mean margin of ${formatSigned(afresh("fresh_baseline_margin"), 3)}. That is the figure to beat.`
+        ? `Judged afresh, with nothing changed, the baseline wins ${formatPercent(afresh("fresh_baseline_binary_reward"))} of them, with a mean margin of ${formatSigned(inPoints(afresh("fresh_baseline_margin")), 1)} points. That is the figure to beat.`
         : "Stored scores cannot be judged afresh: run No rubric on the same pairs for the figure to beat."}
       {unjudged > 0 &&
         ` ${formatCount(unjudged, "pair")} whose baseline could not be judged stayed out.`}
@@ -62,13 +63,19 @@ export function RunHeadline(view: RunView): ReactNode {
     <Tile name={name} value={format(of?.mean)} detail={formatInterval(of, format)} />
   );
   const conversations = summary.accuracy?.clusters ?? 0;
+  const methodReward = view.breakdown.metrics.find(
+    ({ name }) => name === "method_reward",
+  )?.estimate;
   const missing = summary.rubricMissing;
   return (
     <section aria-label="Summary" className="flex flex-col gap-2">
-      <dl className="grid grid-cols-2 gap-2 sm:grid-cols-4 lg:grid-cols-7">
+      <dl className="grid grid-cols-2 gap-2 sm:grid-cols-4 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none">
         {estimate("Accuracy", summary.accuracy, formatPercent)}
         {estimate("Reward", summary.reward, signed)}
-        {estimate("Margin", summary.margin, signed)}
+        {methodReward && estimate("Method’s reward", methodReward, signed)}
+        {estimate("Margin, in points", summary.margin, (margin) =>
+          formatSigned(inPoints(margin), 1),
+        )}
         {count("Wins", summary.wins, "win")}
         {count("Ties", summary.ties, "tie")}
         {count("Losses", summary.losses, "loss", missing > 0 && `${missing} for a missing rubric`)}

@@ -8,10 +8,10 @@ test("the histogram fits small margins, and keeps ties apart from narrow wins an
   }));
   const filled = breakdownOf(rows, []).margins.filter(({ margin }) => margin > 0);
   expect(filled.map(({ label, margin }) => `${label}: ${margin}`)).toEqual([
-    "−0.1 to −0.09: 1",
-    "−0.01 to 0: 1",
+    "−10 to −9: 1",
+    "−1 to 0: 1",
     "Tied: 2",
-    "0 to 0.01: 1",
-    "0.09 to 0.1: 1",
+    "0 to 1: 1",
+    "9 to 10: 1",
   ]);
 });

@@ -7,7 +7,8 @@ import type { RolloutRow } from "./rollout";
 import { fieldOf, isWithin } from "./rollout-query";
 import { isWin, observe } from "./summary";
 
-const MOST_POINTS = 1000;
+const MOST_DOTS = 1000;
+const POINTS = 100;
 const MOST_SLICES = 40;
 /** Margins are rounded to ten decimals, so none lies between this and a tie. */
 const LEAST_WIN = 1e-11;
@@ -44,12 +45,13 @@ export type Breakdown = {
   expectedScore: boolean;
 };
 
-function bands(low: number, high: number, count: number): Band[] {
+/** `unit` scales the label alone. */
+function bands(low: number, high: number, count: number, unit = 1): Band[] {
   const edge = (index: number): number => tidy(low + ((high - low) * index) / count);
   return Array.from({ length: count }, (_, index) => ({
     from: edge(index),
     to: index + 1 < count ? edge(index + 1) : undefined,
-    label: `${edge(index)} to ${edge(index + 1)}`.replaceAll("-", "−"),
+    label: `${tidy(edge(index) * unit)} to ${tidy(edge(index + 1) * unit)}`.replaceAll("-", "−"),
   }));
 }
 
@@ -57,7 +59,7 @@ function bands(low: number, high: number, count: number): Band[] {
 function marginBands(rows: RolloutRow[]): Band[] {
   const farthest = rows.reduce((most, { margin }) => Math.max(most, Math.abs(margin ?? 0)), 0);
   const reach = [0.1, 0.2, 0.5].find((each) => farthest <= each) ?? 1;
-  const all = bands(-reach, reach, 20);
+  const all = bands(-reach, reach, 20, POINTS);
   const wins = all.slice(10).map((band) => ({ ...band, from: Math.max(band.from, LEAST_WIN) }));
   return [...all.slice(0, 10), { from: 0, to: LEAST_WIN, label: "Tied" }, ...wins];
 }
@@ -71,7 +73,7 @@ function cloud(rows: RolloutRow[], read: (row: RolloutRow) => (number | null)[])
     const [x = null, y = null] = read(row);
     return x === null || y === null ? [] : [{ pairId: row.pairId, rollout: row.rollout, x, y }];
   });
-  const stride = Math.ceil(points.length / MOST_POINTS);
+  const stride = Math.ceil(points.length / MOST_DOTS);
   return {
     points: points.filter((_, index) => index % stride === 0),
     count: points.length,
@@ -98,7 +100,7 @@ function tally(entries: { kind: string; message: string }[]): Breakdown["failure
 
 export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdown {
   const scored = rows.filter(({ status }) => status === "scored");
-  const inPoints = ({ margin }: RolloutRow): number | null => margin && tidy(margin * 100);
+  const inPoints = ({ margin }: RolloutRow): number | null => margin && tidy(margin * POINTS);
   const subsets = [...new Set(rows.flatMap(({ subset }) => subset ?? []))].slice(0, MOST_SLICES);
   const fallbacks = rows.flatMap((row) => row.fallbacks);
   return {
@@ -107,7 +109,7 @@ export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdow
       const values = observe(rows, (row) => row.metrics[name]);
       return { name, estimate: (isShare ? clusteredProportion : clusteredMean)(values) };
     }),
-    scores: bands(0, 1, 10).map((band) => ({
+    scores: bands(0, 1, 10, POINTS).map((band) => ({
       ...band,
       chosen: inBand(scored, "chosen", band).length,
       rejected: inBand(scored, "rejected", band).length,
@@ -117,7 +119,7 @@ export function breakdownOf(rows: RolloutRow[], metricNames: string[]): Breakdow
       margin: inBand(scored, "margin", band).length,
     })),
     phases: cloud(scored, (row) => [fieldOf(row, "phase1_margin"), inPoints(row)]),
-    lengths: cloud(scored, (row) => [row.lengthDifference, row.margin]),
+    lengths: cloud(scored, (row) => [row.lengthDifference, inPoints(row)]),
     byDifficulty: bands(0, 1, 4).flatMap(({ label, ...edges }) =>
       slice(
         label,

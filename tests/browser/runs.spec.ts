@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { expect } from "@playwright/test";
+import { everyMethod } from "../support/method-replies";
 import { workedExample } from "../support/worked-example";
 import { expectAccessible, test } from "./fixtures";
 
@@ -46,7 +47,7 @@ test("a run and its baselines, from the estimate to an episode in the playground
   const first = page.getByRole("table", { name: "Rollouts" }).getByRole("row").nth(1);
   await expect(first).toContainText("Tied");
   await page.getByRole("columnheader", { name: "Reward" }).getByRole("button").click();
-  await expect(first).toContainText("Right order0.350.450.850.4");
+  await expect(first).toContainText("Right order0.35458540");
 
   await first.getByRole("button", { name: "8 calls" }).click();
   await page
@@ -118,4 +119,36 @@ test("diagnosis states its cost, and a wrong key stops a run with the provider's
   await page.getByRole("button", { name: "Resume" }).click();
   await expect(page.getByRole("row", { name: /on unseen responses/ })).toContainText("+20");
   await expect(page.getByRole("row", { name: /^unseen_margin_gain/ })).toContainText("20");
+});
+
+test("a run's options are spelt out, come back for a run like it, and go with it", async ({
+  page,
+  endpoint,
+}) => {
+  endpoint.script = everyMethod;
+  const estimate = page.getByRole("region", { name: "Before you start" });
+  await page.goto("/runs/new?dataset=gone&method=evolm&n=2");
+  await expect(page.getByText("There is no dataset “gone”, so sample is chosen.")).toBeVisible();
+  await page.getByText("Options of EvoLM").click();
+  await page.getByLabel("training_reward").selectOption("binary");
+  await expect(estimate).toContainText("EvoLM runs with training_reward = binary.");
+  await page.getByRole("button", { name: "Start the run" }).click();
+  await expect(page.getByText("Finished")).toBeVisible();
+  await expect(tile(page, "Method’s reward")).toHaveText("+1");
+
+  await page.evaluate(() => sessionStorage.clear());
+  await page.getByRole("button", { name: "New run like it" }).click();
+  await expect(estimate).toContainText(/2 pairs in 1 conversation.*training_reward = binary/);
+  await page.getByRole("button", { name: "Use the defaults" }).click();
+  await expect(page.getByLabel("training_reward")).toHaveValue("margin_format");
+  await expect(estimate).not.toContainText("runs with");
+
+  await page.goBack();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
+  await page.getByRole("link", { name: "EvoLM" }).click();
+  await page.getByRole("button", { name: "Delete the run" }).click();
+  await page.getByRole("button", { name: "Delete it" }).click();
+  await expect(page.getByRole("table", { name: "Runs" })).not.toContainText("EvoLM");
+  await page.evaluate(() => history.go(-2));
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("no run");
 });
