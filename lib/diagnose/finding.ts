@@ -49,6 +49,12 @@ export function figure(value: number): string {
   return String(Math.round(value * scale) / scale + 0).replace("-", "−");
 }
 
+/** "1 point", "−4.5 points". */
+export function points(value: number): string {
+  const number = figure(value);
+  return `${number} ${/^−?1$/.test(number) ? "point" : "points"}`;
+}
+
 /** "criterion 3", "criteria 1, 2 and 4". */
 export function namedCriteria(numbers: number[]): string {
   const list = new Intl.ListFormat("en-GB").format(numbers.map(String));

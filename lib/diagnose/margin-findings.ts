@@ -1,7 +1,14 @@
-import { counted } from "@/lib/dataset/counted";
 import { outcomeOf } from "@/lib/episode/margin";
 import { type Checks, factsOf, PROBE_NAMES, type ProbeName } from "./checks";
-import { capitalised, evidenceOf, type Finding, figure, namedCriteria, sentence } from "./finding";
+import {
+  capitalised,
+  evidenceOf,
+  type Finding,
+  figure,
+  namedCriteria,
+  points,
+  sentence,
+} from "./finding";
 import {
   type CriterionRole,
   gridMarks,
@@ -27,9 +34,15 @@ function orderFindings({ marks, name }: NamedSubject): Finding[] {
   const text =
     margin === 0
       ? `${heading} gives both responses the same score.`
-      : `${heading} puts the rejected response ${figure(-margin)} points above the chosen one.`;
+      : `${heading} puts the rejected response ${points(-margin)} above the chosen one.`;
   const evidence = evidenceOf(heading, marks);
   return [{ kind: "wrong_order", level: "warning", text, check: null, evidence }];
+}
+
+function otherPairs(some: number, all: number): string {
+  if (all === 1) return "the conversation's only other pair";
+  if (some < all) return `${some} of the conversation's ${all} other pairs`;
+  return `${all === 2 ? "both" : `all ${all}`} of the conversation's other pairs`;
 }
 
 function rankingFindings({ phase, name }: NamedSubject, checks: Checks): Finding[] {
@@ -39,7 +52,7 @@ function rankingFindings({ phase, name }: NamedSubject, checks: Checks): Finding
   );
   const right = others.filter((marks) => marginIn(marks) > 0).length;
   if (!transfer || 2 * right >= others.length) return [];
-  const text = `${capitalised(name)} orders ${right} of the conversation's ${counted(others.length, "other pair")} rightly.`;
+  const text = `${capitalised(name)} ties or inverts ${otherPairs(others.length - right, others.length)}.`;
   const evidence = transfer.responses.map((response) => ({
     label: `Response ${response.letter}`,
     callId: response[`phase${phase}`]?.callId ?? null,
@@ -83,7 +96,7 @@ function noiseFindings(checks: Checks): Finding[] {
   const repeats = factsOf(checks.noise)?.repeats ?? [];
   const { meanMargin, reach, hidesMargin } = noiseIn(repeats);
   if (!hidesMargin) return [];
-  const text = `The margin lies within the judge's noise: over ${repeats.length} judgements it averages ${figure(meanMargin)} points, give or take ${figure(reach)}.`;
+  const text = `The margin lies within the judge's noise: over ${repeats.length} judgements it averages ${points(meanMargin)}, give or take ${figure(reach)}.`;
   const evidence = repeats.flatMap((marks, index) => evidenceOf(`Judgement ${index + 1}`, marks));
   return [{ kind: "within_noise", level: "warning", text, check: "noise", evidence }];
 }
@@ -93,7 +106,7 @@ function secondJudgeFindings(subject: Subject, checks: Checks): Finding[] {
   if (!second) return [];
   const [own, other] = [marginIn(subject.marks), marginIn(second.marks)];
   if (outcomeOf(own) === outcomeOf(other)) return [];
-  const text = `The order depends on the judge: ${second.model} gives a margin of ${figure(other)} points, against ${figure(own)}.`;
+  const text = `The order depends on the judge: ${second.model} gives a margin of ${points(other)}, against ${figure(own)}.`;
   const evidence = evidenceOf("Second judge", second.marks);
   return [{ kind: "judges_disagree", level: "warning", text, check: "second_judge", evidence }];
 }
