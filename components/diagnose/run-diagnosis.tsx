@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
 import { lazyPart } from "@/components/ui/lazy-part";
-import { Notice } from "@/components/ui/notice";
 import { Empty, Loading } from "@/components/ui/states";
+import { Table } from "@/components/ui/table";
 import { FINDING_TITLES } from "@/lib/diagnose/finding";
 import type { DiagnosisSummary } from "@/lib/diagnose/summary";
 import { CHECK_WORDS } from "./check-words";
@@ -15,20 +15,22 @@ const LengthChart = lazyPart(
   <Loading />,
 );
 
+const GAP_WORDS = { unscored: "unscored", skipped: "not applicable" };
+
 type Props = {
   summary: DiagnosisSummary;
   /** Where a pair's episode in this run can be read. */
   hrefOf: (pairId: string) => string;
 };
 
-function FindingCounts({ summary: { findings, episodes }, hrefOf }: Props): ReactNode {
+function FindingCounts({ summary: { findings }, hrefOf }: Props): ReactNode {
   if (findings.length === 0) return <p className="p-3 text-muted">No check raised a finding.</p>;
-  return findings.map(({ kind, episodes: count, examples }) => (
+  return findings.map(({ kind, episodes, covered, examples }) => (
     <details key={kind} className="border-b px-3 py-1.5 last:border-0">
       <summary className="marker:text-muted">
         {FINDING_TITLES[kind]}
-        <span className="float-right text-muted tabular-nums">
-          {formatNumber(count)} · {formatPercent(count / episodes)}
+        <span className="float-right ml-3 text-muted tabular-nums">
+          {formatNumber(episodes)} of {formatNumber(covered)} · {formatPercent(episodes / covered)}
         </span>
       </summary>
       <ul className="flex flex-col gap-1 py-1.5 pl-3.5 text-xs wrap-anywhere">
@@ -45,11 +47,41 @@ function FindingCounts({ summary: { findings, episodes }, hrefOf }: Props): Reac
   ));
 }
 
+function Gaps({ gaps }: Pick<DiagnosisSummary, "gaps">): ReactNode {
+  const total = (wanted: keyof typeof GAP_WORDS): string => {
+    const count = gaps.reduce((sum, gap) => sum + (gap.status === wanted ? gap.episodes : 0), 0);
+    return `${formatNumber(count)} ${GAP_WORDS[wanted]}`;
+  };
+  return (
+    <details className="rounded-lg border bg-surface">
+      <summary className="px-3 py-2 marker:text-muted">
+        Checks with no result{" "}
+        <span className="ml-1 text-xs text-muted">
+          {total("unscored")}, {total("skipped")}
+        </span>
+      </summary>
+      <Table label="Checks with no result" columns={["Check", "Episodes", "Why"]}>
+        {gaps.map(({ check, status, reason, episodes }) => (
+          <tr key={`${check} ${status} ${reason}`} className="align-baseline">
+            <th scope="row" className="sm:whitespace-nowrap">
+              {CHECK_WORDS[check].title}
+            </th>
+            <td className="sm:whitespace-nowrap">
+              {formatNumber(episodes)} <span className="text-muted">{GAP_WORDS[status]}</span>
+            </td>
+            <td className="w-full wrap-anywhere">{reason}</td>
+          </tr>
+        ))}
+      </Table>
+    </details>
+  );
+}
+
 /** What the checks found over a whole run. */
 export function RunDiagnosis({ summary, hrefOf }: Props): ReactNode {
-  const { episodes, checks, length } = summary;
+  const { episodes, gaps, length } = summary;
   if (episodes === 0) {
-    return <Empty title="No episode has been diagnosed">Start a run with diagnosis on.</Empty>;
+    return <Empty title="No episode has been diagnosed">Unscored rollouts are left out.</Empty>;
   }
   return (
     <div className="flex flex-col gap-4">
@@ -60,9 +92,7 @@ export function RunDiagnosis({ summary, hrefOf }: Props): ReactNode {
         <Card
           flush
           title="Findings"
-          actions={
-            <span className="text-xs text-muted">of {formatCount(episodes, "episode")}</span>
-          }
+          actions={<span className="text-xs text-muted">of the episodes checked for each</span>}
         >
           <FindingCounts summary={summary} hrefOf={hrefOf} />
         </Card>
@@ -77,14 +107,7 @@ export function RunDiagnosis({ summary, hrefOf }: Props): ReactNode {
           {length.count > 0 && <LengthChart points={length.points} hrefOf={hrefOf} />}
         </Card>
       </div>
-      {checks
-        .filter(({ reason }) => reason !== null)
-        .map(({ name, done, skipped, unscored, reason }) => (
-          <Notice key={name} tone={unscored > 0 ? "warn" : "neutral"}>
-            {CHECK_WORDS[name].title}: {formatNumber(done)} done, {formatNumber(unscored)} unscored,{" "}
-            {formatNumber(skipped)} not applicable. {reason}
-          </Notice>
-        ))}
+      {gaps.length > 0 && <Gaps gaps={gaps} />}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import type { DiagnosisSummary, GainName } from "@/lib/diagnose/summary";
 const TITLES: Record<GainName, string> = {
   seen: "Phase 2, on the pair it saw",
   unseen: "Phase 2, on unseen responses",
-  not_transferred: "Seen less unseen",
+  not_transferred: "Seen less unseen, where both exist",
   ...CONTROL_TITLES,
 };
 
@@ -56,7 +56,7 @@ export function RunGains({ gains }: Pick<DiagnosisSummary, "gains">): ReactNode 
         {gains.unseen
           ? "An unseen pair shares no response with the pair that the feedback was about."
           : "No gain on unseen responses was measured. That takes a conversation with two pairs that share no response."}{" "}
-        Intervals are clustered by conversation.
+        Unscored rollouts are left out, and intervals are clustered by conversation.
       </p>
     </>
   );

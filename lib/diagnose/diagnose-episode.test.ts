@@ -145,7 +145,24 @@ describe("planted faults", () => {
     });
     expect(texts).toEqual({
       wrong_order: "Phase 2 puts the rejected response 15 points above the chosen one.",
-      misranks: "Phase 2 orders 1 of the conversation's 5 other pairs rightly.",
+      misranks: "Phase 2 ties or inverts 4 of the conversation's 5 other pairs.",
+    });
+  });
+
+  it.each([
+    [2, "the conversation's only other pair"],
+    [3, "both of the conversation's other pairs"],
+    [6, "all 5 of the conversation's other pairs"],
+  ])("a sentence on %i pairs, or on one point, reads well", async (count, words) => {
+    const judge = (request) => verdict(judgedIn(request).response === RESPONSES[0] ? 50 : 51);
+    const { texts } = await diagnose({
+      judge,
+      siblings: PAIRS.slice(0, count),
+      checks: ["transfer"],
+    });
+    expect(texts).toEqual({
+      wrong_order: "Phase 2 puts the rejected response 1 point above the chosen one.",
+      misranks: `Phase 2 ties or inverts ${words}.`,
     });
   });
 
@@ -234,7 +251,7 @@ it("sums up a run, with intervals clustered by conversation", async () => {
     pairId: `p${at}`,
     conversationId: `c${at >> 1}`,
   }));
-  const { gains, findings, checks, episodes } = summariseDiagnoses([
+  const { gains, findings, episodes } = summariseDiagnoses([
     ...run,
     { ...lone, conversationId: "c0" },
   ]);
@@ -249,8 +266,35 @@ it("sums up a run, with intervals clustered by conversation", async () => {
     21, 21, 18.5, 0,
   ]);
   expect(findings[0]).toMatchObject({ kind: "memorised", episodes: 10, examples: { length: 5 } });
-  expect(checks[0]).toMatchObject({ name: "transfer", done: 20, skipped: 1, unscored: 0 });
+  // The lone pair has no unseen response, but its rubric could have quoted one of its own.
+  expect(findings.map(({ kind, covered }) => [kind, covered]).slice(0, 2)).toEqual([
+    ["memorised", 20],
+    ["quotes_response", 21],
+  ]);
   expect(summariseDiagnoses([]).gains.seen).toBeNull();
+});
+
+it("counts each reason that left a check without a result", async () => {
+  const judge = (request) => (judgedIn(request).response === RESPONSES[3] ? DOWN : fair(request));
+  const [down, lone, missing] = await Promise.all(
+    [{ judge }, { siblings: [] }, { writer: revisingTo("") }].map((given) =>
+      diagnose({ ...given, checks: ["transfer"] }),
+    ),
+  );
+  const { gaps } = summariseDiagnoses([missing, lone, lone, down, down, down]);
+  expect(gaps.map(({ status, reason, episodes }) => [episodes, status, reason])).toEqual([
+    [3, "unscored", DOWN.message],
+    [2, "skipped", expect.stringContaining("one pair only")],
+    [1, "skipped", "Phase 2 has no scored rubric to examine."],
+  ]);
+  const unlike = Array.from({ length: 30 }, (_, at) => ({
+    ...down,
+    checks: { transfer: { ...down.checks.transfer, reason: `Request ${at} failed.` } },
+  }));
+  expect(summariseDiagnoses(unlike).gaps).toMatchObject({
+    length: 9,
+    0: { reason: "Other reasons.", episodes: 22 },
+  });
 });
 
 it("counts neither a repeated row nor one that contradicts the pair", async () => {

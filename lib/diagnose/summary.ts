@@ -7,29 +7,34 @@ import {
   type ControlName,
   factsOf,
   firstUnscored,
+  type Skipped,
+  type Unscored,
 } from "./checks";
+import { coverageOf } from "./coverage";
 import type { Diagnosis } from "./diagnosis";
 import { FINDING_TITLES, type FindingKind } from "./finding";
 import { gainOver, marginIn } from "./subject";
 
 const MOST_EXAMPLES = 5;
 const MOST_POINTS = 1000;
+/** For one check. A provider's errors can all differ, by a request's id. */
+const MOST_REASONS = 8;
 
 /** `not_transferred` is the seen gain less the unseen one, on the episodes that have both. */
 export type GainName = "seen" | "unseen" | "not_transferred" | ControlName;
 
 type Example = { pairId: string; text: string };
 type LengthPoint = { pairId: string; lengthDifference: number; margin: number };
-type CheckCounts = { done: number; skipped: number; unscored: number; reason: string | null };
+type Gap = { check: CheckName; status: "skipped" | "unscored"; reason: string; episodes: number };
 
 export type DiagnosisSummary = {
   episodes: number;
   /** In points over Phase 1's margin, clustered by conversation. Null where nothing was measured. */
   gains: Record<GainName, Estimate | null>;
-  /** The kinds that fired, the commonest first. */
-  findings: { kind: FindingKind; episodes: number; examples: Example[] }[];
-  /** `reason` is the first that left the check, or one of the controls, without a result. */
-  checks: ({ name: CheckName } & CheckCounts)[];
+  /** The kinds that fired, the commonest first. `covered` counts the episodes checked for it. */
+  findings: { kind: FindingKind; episodes: number; covered: number; examples: Example[] }[];
+  /** Each reason that left a check, or one of the controls, without a result. */
+  gaps: Gap[];
   /** The correlation is over all `count` episodes; `points` is an even sample of a large run. */
   length: { points: LengthPoint[]; count: number; correlation: number | null };
 };
@@ -48,6 +53,15 @@ function gainsOf({ subject, checks, metrics }: Diagnosis): [GainName, number][] 
   return gains;
 }
 
+function countGap(gaps: Gap[], check: CheckName, { status, reason }: Skipped | Unscored): void {
+  const own = gaps.filter((gap) => gap.check === check && gap.status === status);
+  const hasRow = own.length < MOST_REASONS || own.some((gap) => gap.reason === reason);
+  const listed = hasRow ? reason : "Other reasons.";
+  const known = own.find((gap) => gap.reason === listed);
+  if (known) known.episodes++;
+  else gaps.push({ check, status, reason: listed, episodes: 1 });
+}
+
 /** One pass over a run's diagnoses, keeping only numbers, so they can come from a cursor. */
 export function summariseDiagnoses(diagnoses: Iterable<Diagnosis>): DiagnosisSummary {
   const gains: Record<GainName, Observation[]> = {
@@ -61,15 +75,10 @@ export function summariseDiagnoses(diagnoses: Iterable<Diagnosis>): DiagnosisSum
   const findings = (Object.keys(FINDING_TITLES) as FindingKind[]).map((kind) => ({
     kind,
     episodes: 0,
+    covered: 0,
     examples: [] as Example[],
   }));
-  const checks: DiagnosisSummary["checks"] = CHECK_NAMES.map((name) => ({
-    name,
-    done: 0,
-    skipped: 0,
-    unscored: 0,
-    reason: null,
-  }));
+  const gaps: Gap[] = [];
   const points: LengthPoint[] = [];
   let episodes = 0;
 
@@ -79,17 +88,18 @@ export function summariseDiagnoses(diagnoses: Iterable<Diagnosis>): DiagnosisSum
     for (const [name, value] of gainsOf(diagnosis)) {
       gains[name].push({ cluster: conversationId, value });
     }
+    const coverage = coverageOf(diagnosis);
     for (const counted of findings) {
+      if (coverage[counted.kind]) counted.covered++;
       const text = diagnosis.findings.find(({ kind }) => kind === counted.kind)?.text;
       if (text === undefined) continue;
       counted.episodes++;
       const isNew = counted.examples.every((example) => example.pairId !== pairId);
       if (isNew && counted.examples.length < MOST_EXAMPLES) counted.examples.push({ pairId, text });
     }
-    for (const counts of checks) {
-      const outcome = firstUnscored(diagnosis.checks, counts.name) ?? diagnosis.checks[counts.name];
-      if (outcome) counts[outcome.status]++;
-      if (outcome && outcome.status !== "done") counts.reason ??= outcome.reason;
+    for (const name of CHECK_NAMES) {
+      const outcome = firstUnscored(diagnosis.checks, name) ?? diagnosis.checks[name];
+      if (outcome && outcome.status !== "done") countGap(gaps, name, outcome);
     }
     if (subject) points.push({ pairId, lengthDifference, margin: marginIn(subject.marks) });
   }
@@ -100,7 +110,9 @@ export function summariseDiagnoses(diagnoses: Iterable<Diagnosis>): DiagnosisSum
     episodes,
     gains: Object.fromEntries(estimates),
     findings: findings.filter((one) => one.episodes > 0).sort((a, b) => b.episodes - a.episodes),
-    checks: checks.filter(({ done, skipped, unscored }) => done + skipped + unscored > 0),
+    gaps: CHECK_NAMES.flatMap((name) =>
+      gaps.filter(({ check }) => check === name).sort((a, b) => b.episodes - a.episodes),
+    ),
     length: {
       points: points.filter((_, index) => index % stride === 0),
       count: points.length,
