@@ -105,6 +105,30 @@ test("a memorised pair is found, traced to its line, and mended", async ({ page,
   await expect(card("Phase 2")).toContainText("rewritten after a leak");
 });
 
+test("a run counts findings where they were checked, and hands them to the playground", async ({
+  page,
+  endpoint,
+}) => {
+  endpoint.script = (request) =>
+    judgedIn(request).response.startsWith(PAIRS[5].rejected) && request.text.includes(PHRASE)
+      ? "No."
+      : memoriser(request);
+  await page.goto("/runs/new?dataset=pills&n=1&diagnose=true");
+  await page.getByRole("button", { name: "Start the run" }).click();
+  await expect(page.getByText("The rubric quotes one response")).toContainText("1 of 1 · 100%");
+  await page.getByText("Checks with no result").click();
+  await expect(rowsOf(page, "Checks with no result")).toHaveText([
+    /^Transfer1 unscored.*no <score>/,
+  ]);
+  await expectAccessible(page);
+
+  await page.goto(`${page.url()}?pair=pills-0`);
+  await page.getByRole("button", { name: "Open in the playground" }).click();
+  await playground(page).button("Diagnose").click();
+  await expect(page.getByRole("button", { name: /: Rerun/ })).toHaveCount(4);
+  await expect(page.getByRole("button", { name: /^Transfer: Retry/ })).toBeVisible();
+});
+
 test("notes and tags are kept, filtered and exported", async ({ page }) => {
   const { button } = playground(page);
   const note = page.getByRole("textbox", { name: "Note on this pair" });
