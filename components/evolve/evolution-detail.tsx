@@ -41,6 +41,14 @@ function Sections({ evolution }: { evolution: EvolutionView }): ReactNode {
               ))}
             </div>
             <StepsTable steps={steps} />
+            {steps.some(
+              ({ incumbent, candidate }) => incumbent.unscored + candidate.unscored > 0,
+            ) && (
+              <p className="border-t px-3 py-2 text-xs text-muted">
+                Some calls failed. A step's rewards are means over what both of its prompts were
+                scored on, so the same prompt's can differ from step to step.
+              </p>
+            )}
           </>
         )}
       </Card>

@@ -15,7 +15,7 @@ export type StepSummary = Omit<Step, "batch" | "incumbent" | "candidate" | "assu
   standing: Figures;
 };
 
-export function figuresOf(trials: Trial[]): Figures {
+function figuresOf(trials: Trial[]): Figures {
   const checked = (name: keyof AnswerChecks): number | null =>
     mean(trials.flatMap(({ checks }) => checks?.[name].value ?? []));
   return {
@@ -26,6 +26,17 @@ export function figuresOf(trials: Trial[]): Figures {
     brevity: checked("brevity"),
     unscored: trials.filter(({ reward }) => reward === null).length,
   };
+}
+
+/**
+ * A prompt's means over the trials that its rival has a reward on too, so that the two rewards
+ * differ by the paired gain. `unscored` still counts all of its own failures.
+ */
+export function figuresAgainst(trials: Trial[], rival: Trial[]): Figures {
+  const own = figuresOf(trials);
+  const scored = new Set(rival.flatMap(({ id, reward }) => (reward === null ? [] : id)));
+  const shared = trials.filter(({ id, reward }) => reward !== null && scored.has(id));
+  return shared.length === 0 ? own : { ...figuresOf(shared), unscored: own.unscored };
 }
 
 export function summariseStep({ batch: _, assumedPairs: __, ...step }: Step): StepSummary {

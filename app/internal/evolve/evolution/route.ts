@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
+import { pairedSteps } from "@/lib/evolve/paired-steps";
 import { statusOf } from "@/lib/evolve/status";
-import { figuresOf } from "@/lib/evolve/step-summary";
+import { figuresAgainst } from "@/lib/evolve/step-summary";
 import { appStore } from "@/lib/store/app-store";
-import { requireEvolution, stepSummariesOf } from "@/lib/store/evolutions";
+import { requireEvolution } from "@/lib/store/evolutions";
 
 export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
   const stored = requireEvolution(appStore(), id);
@@ -13,10 +14,10 @@ export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) => {
     ...evolution,
     status: statusOf(stored),
     starting: { writer: settings.prompts.writer, policy: evolution.plan.policyPrompt },
-    steps: stepSummariesOf(appStore(), id),
+    steps: pairedSteps(appStore(), id),
     policyFigures: policy && {
-      starting: figuresOf(policy.starting),
-      evolved: figuresOf(policy.evolved),
+      starting: figuresAgainst(policy.starting, policy.evolved),
+      evolved: figuresAgainst(policy.evolved, policy.starting),
     },
   };
 });
