@@ -10,12 +10,18 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
+import { roundTicks } from "@/components/compare/bars";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import type { DiagnosisSummary } from "@/lib/diagnose/summary";
 
 type Props = { points: DiagnosisSummary["length"]["points"]; hrefOf: (pairId: string) => string };
 
 const LABEL = { fill: "var(--muted)", fontSize: 11 };
+
+function axisOver(values: number[]): { ticks: number[]; domain: [number, number] } {
+  const ticks = roundTicks(values);
+  return { ticks, domain: [Math.min(...ticks), Math.max(...ticks)] };
+}
 
 export function LengthChart({ points, hrefOf }: Props): ReactNode {
   const router = useRouter();
@@ -30,6 +36,7 @@ export function LengthChart({ points, hrefOf }: Props): ReactNode {
           {...AXIS}
           type="number"
           dataKey="lengthDifference"
+          {...axisOver(points.map(({ lengthDifference }) => lengthDifference))}
           name="Length difference"
           label={{
             ...LABEL,
@@ -42,6 +49,7 @@ export function LengthChart({ points, hrefOf }: Props): ReactNode {
           {...AXIS}
           type="number"
           dataKey="margin"
+          {...axisOver(points.map(({ margin }) => margin))}
           name="Margin"
           width={48}
           label={{ ...LABEL, value: "Margin", angle: -90, position: "insideLeft" }}

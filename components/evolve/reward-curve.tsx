@@ -9,6 +9,7 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
+import { roundTicks } from "@/components/compare/bars";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
 import { SaveableChart } from "@/components/ui/saveable-chart";
@@ -42,6 +43,9 @@ type Props = { actor: Actor; plan: Plan; steps: StepSummary[] };
 
 export function RewardCurve({ actor, plan, steps }: Props): ReactNode {
   const points = pointsOf(actor, steps);
+  const ticks = roundTicks(
+    points.flatMap(({ current, candidate }) => [current ?? 0, candidate ?? 0]),
+  );
   const title = `${ACTOR_LABELS[actor]}'s reward on validation`;
   const shading = plan.alternate === null ? "" : ` The ${actor}'s phases are shaded.`;
   return (
@@ -82,7 +86,9 @@ export function RewardCurve({ actor, plan, steps }: Props): ReactNode {
           <YAxis
             {...AXIS}
             width={56}
-            domain={["auto", "auto"]}
+            ticks={ticks}
+            interval={0}
+            domain={[Math.min(...ticks), Math.max(...ticks)]}
             tickFormatter={(value) => formatNumber(value)}
           />
           <Tooltip

@@ -27,22 +27,31 @@ export function StepsTable({ steps }: { steps: StepSummary[] }): ReactNode {
   return (
     <Table
       label="Steps"
-      columns={["Step", "Rewrites", "Current", "Candidate", "Gain (95% interval)", "Outcome"]}
+      columns={[
+        "Step",
+        "Outcome",
+        "Rewrites",
+        "Current",
+        "Candidate",
+        "Gain (95% interval)",
+        "Why",
+      ]}
     >
       {steps.map(({ number, actor, parent, incumbent, candidate, gain, outcome, reason }) => (
         <tr key={number} className="align-baseline">
           <th scope="row">
             <StepLink number={number} />
           </th>
+          <td>
+            <StateBadge state={outcome} />
+          </td>
           <td className="whitespace-nowrap">
             {ACTOR_LABELS[actor]} <span className="text-muted">· {versionName(parent)}</span>
           </td>
           <td>{formatReward(incumbent.reward)}</td>
           <td>{formatReward(candidate.reward)}</td>
           <td className="whitespace-nowrap">{withInterval(gain, formatGain)}</td>
-          <td className="w-full min-w-64 wrap-anywhere">
-            <StateBadge state={outcome} /> <span className="text-xs text-muted">{reason}</span>
-          </td>
+          <td className="w-full min-w-56 text-xs text-muted wrap-anywhere">{reason}</td>
         </tr>
       ))}
     </Table>

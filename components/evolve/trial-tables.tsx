@@ -57,8 +57,8 @@ function TrialCell({ trial }: { trial: Trial | null }): ReactNode {
       <TrialReward trial={trial} />
       {scores && (
         <span className="ml-2 text-xs whitespace-nowrap text-muted">
-          chosen <span className="text-chosen">{scores.chosen}</span>, rejected{" "}
-          <span className="text-rejected">{scores.rejected}</span>
+          chosen <span className="text-chosen">{formatNumber(scores.chosen, 2)}</span>, rejected{" "}
+          <span className="text-rejected">{formatNumber(scores.rejected, 2)}</span>
         </span>
       )}
       <p className="line-clamp-2 text-xs text-muted wrap-anywhere">{problem ?? answer}</p>

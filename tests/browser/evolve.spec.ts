@@ -35,6 +35,8 @@ test("an evolution outlasts a restart, finds the judge's preference and becomes 
   await expect(result).toContainText("The evolved writer is more accurate", { timeout: 40_000 });
   await expect(result.getByRole("row", { name: "Evolved writer" })).toContainText("90.3%");
   await expect(result.getByRole("row", { name: "Starting writer" })).toContainText("48.6%");
+  const ticks = page.locator(".recharts-yAxis-tick-labels text");
+  await expect(ticks.last()).toHaveText(/^0\.\d$/);
   await expectAccessible(page);
 
   await card(page, "Writer's prompt").getByRole("button", { name: "Step 3" }).click();
@@ -108,6 +110,9 @@ test("a first visit shows the recording, down to its calls, and its curve", asyn
   await expect(page.getByText("A recording of")).toContainText("SmolLM2-135M-Instruct");
   await expect(page.getByRole("row", { name: "Starting writer" })).toContainText("52.8%");
   await expect(page.locator(".recharts-reference-area")).toHaveCount(2);
+  await page.setViewportSize({ width: 390, height: 844 });
+  const outcome = await page.getByRole("columnheader", { name: "Outcome" }).boundingBox();
+  expect(outcome && outcome.x + outcome.width).toBeLessThan(390);
   await page.getByRole("button", { name: "Step 1" }).click();
   await page.getByRole("table", { name: "Rewards" }).getByRole("button").first().click();
   await expect(page.getByRole("dialog", { name: "3 calls" })).toContainText("a helpful assistant");
