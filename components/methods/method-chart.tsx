@@ -2,9 +2,10 @@ import { clsx } from "clsx";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeUrlParams } from "@/components/data/use-url-params";
-import { formatNumber, formatSigned } from "@/components/ui/format";
+import { formatNumber } from "@/components/ui/format";
 import { SIGHTS } from "@/lib/methods/description";
 import type { TrialPlan } from "@/lib/trials/plan-trials";
+import { marginInPoints } from "./points";
 
 const COLUMNS =
   "grid grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem_3.25rem]";
@@ -45,7 +46,7 @@ function Standing({ plan, pending }: { plan: TrialPlan; pending: boolean }): Rea
   return (
     <>
       <Bar margin={margin} />
-      <span className="text-right">{formatSigned(margin, 3)}</span>
+      <span className="text-right">{marginInPoints(margin)}</span>
     </>
   );
 }
@@ -99,7 +100,7 @@ export function MethodChart({ plans, pending, selected }: Props): ReactNode {
           <span className="text-rejected">← Rejected ahead</span>
           <span className="ml-3 text-chosen">Chosen ahead →</span>
         </span>
-        <span className="text-right" title="From −1 to 1: the playground’s points over 100">
+        <span className="text-right" title="In points, from −100 to 100">
           Margin
         </span>
         <span className="text-right">Calls</span>

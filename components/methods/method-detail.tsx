@@ -5,7 +5,7 @@ import { OutcomeBadge } from "@/components/episode/side";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatNumber, formatSigned } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { SIGHTS } from "@/lib/methods/description";
 import type { TrialPlan } from "@/lib/trials/plan-trials";
@@ -13,6 +13,7 @@ import type { Trial } from "@/lib/trials/trial";
 import { MethodWork, workEvidence } from "./method-work";
 import { OptionFields } from "./option-fields";
 import { PaperLink } from "./paper-link";
+import { marginInPoints, scoreInPoints } from "./points";
 
 function Verdict({ result }: Pick<Trial, "result">): ReactNode {
   if (result.status === "unscored") {
@@ -37,14 +38,14 @@ function Verdict({ result }: Pick<Trial, "result">): ReactNode {
       data-testid="method-margin"
     >
       <CallLink className="text-chosen" evidence={workEvidence(work, "Chosen")}>
-        Chosen {formatNumber(scores.chosen, 3)}
+        Chosen {scoreInPoints(scores.chosen)}
       </CallLink>
       {" − "}
       <CallLink className="text-rejected" evidence={workEvidence(work, "Rejected")}>
-        Rejected {formatNumber(scores.rejected, 3)}
+        Rejected {scoreInPoints(scores.rejected)}
       </CallLink>
       {" = "}
-      <CallLink evidence={workEvidence(work)}>Margin {formatSigned(margin, 3)}</CallLink>
+      <CallLink evidence={workEvidence(work)}>Margin {marginInPoints(margin)}</CallLink>
       <OutcomeBadge outcome={outcome} />
     </p>
   );
@@ -117,6 +118,11 @@ export function MethodDetail({ plan, pending, locked, onChange, onTry, onOpen }:
             <div className="flex min-w-0 flex-1 basis-64 flex-col gap-1">
               <Verdict result={trial.result} />
               <p className="text-xs text-muted wrap-anywhere">{provenanceOf(trial)}</p>
+              {description.paper && trial.result.status === "scored" && (
+                <p className="text-xs text-muted">
+                  In points. The method’s own arithmetic, below, gives scores from 0 to 1.
+                </p>
+              )}
             </div>
             {trial.result.status === "scored" && (trial.result.episode || trial.result.phase) && (
               <Button onClick={onOpen}>Open in the editors</Button>

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import type { PanelAgreement } from "@/lib/stats/panel-agreement";
+import { marginInPoints } from "./points";
 import { ShareCells } from "./share-cells";
 
 /** For a run's page. Give it `panelAgreement(rows)`; it draws nothing for a run with one judge. */
@@ -13,13 +14,13 @@ export function PanelAgreementCard({ agreement }: { agreement: PanelAgreement | 
     <Card flush title="The panel">
       <Table
         label="The panel's judges"
-        columns={["Judge", "Accuracy", "95% interval", "Mean margin", "Failures"]}
+        columns={["Judge", "Accuracy", "95% interval", "Mean margin, in points", "Failures"]}
       >
         {judges.map(({ model, accuracy, meanMargin, failures }) => (
           <tr key={model}>
             <th scope="row">{model}</th>
             <ShareCells share={accuracy?.mean} interval={accuracy?.interval} />
-            <td>{formatSigned(meanMargin, 3)}</td>
+            <td>{marginInPoints(meanMargin)}</td>
             <td>{formatNumber(failures)}</td>
           </tr>
         ))}

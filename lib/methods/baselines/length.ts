@@ -3,7 +3,7 @@ import { defineMethod, scored } from "../define-method";
 export const length = defineMethod({
   name: "length",
   label: "Longer wins",
-  summary: "The response with more characters scores 1 and the other 0; equal lengths tie.",
+  summary: "The response with more characters scores 100 and the other 0; equal lengths tie.",
   sees: "conversation",
   estimate: () => ({ writer: 0, judge: 0 }),
   async score({ pair }) {

@@ -5,7 +5,8 @@ import { defineMethod, scored } from "../define-method";
 export const random = defineMethod({
   name: "random",
   label: "Coin toss",
-  summary: "A fair coin gives one response 1 and the other 0, which shows what chance looks like.",
+  summary:
+    "A fair coin gives one response 100 and the other 0, which shows what chance looks like.",
   sees: "conversation",
   estimate: () => ({ writer: 0, judge: 0 }),
   async score({ pair, draw }) {
