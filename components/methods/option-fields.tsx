@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import type { OptionField } from "@/lib/methods/description";
 
@@ -14,48 +14,67 @@ function typedValue(type: string, text: string): unknown {
   return type === "string" || text.trim() === "" ? text : Number(text);
 }
 
+type OptionProps = { field: OptionField; initial: unknown; onChange(value: unknown): void };
+
+function Option({ field, initial, onChange }: OptionProps): ReactNode {
+  const { name, meaning, type, choices, min, max } = field;
+  const [text, setText] = useState([initial].flat().join(", "));
+  const label = <span className="font-mono text-xs font-medium">{name}</span>;
+  if (type === "boolean") {
+    return (
+      <Checkbox
+        label={label}
+        hint={meaning}
+        defaultChecked={initial === true}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+    );
+  }
+  const control = {
+    value: text,
+    onChange({ target }: { target: { value: string } }) {
+      setText(target.value);
+      onChange(typedValue(type, target.value));
+    },
+  };
+  if (choices) {
+    return (
+      <Field label={label} hint={`${meaning} ${choices[text] ?? ""}`}>
+        <Select {...control}>
+          {Object.keys(choices).map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </Select>
+      </Field>
+    );
+  }
+  return (
+    <Field label={label} hint={meaning}>
+      {["integer", "number"].includes(type) ? (
+        <Input {...control} type="number" min={min} max={max} />
+      ) : (
+        <Input
+          {...control}
+          maxLength={2000}
+          placeholder={type === "array" ? "name, name" : undefined}
+        />
+      )}
+    </Field>
+  );
+}
+
 /** A method's own options, under the names that the command line uses. */
 export function OptionFields({ fields, initial, onChange }: Props): ReactNode {
   return (
     <div className="grid gap-3 sm:grid-cols-2">
-      {fields.map(({ name, meaning, type, choices }) => {
-        const label = <span className="font-mono text-xs font-medium">{name}</span>;
-        const value = initial[name];
-        if (type === "boolean") {
-          return (
-            <Checkbox
-              key={name}
-              label={label}
-              hint={meaning}
-              defaultChecked={value === true}
-              onChange={({ target }) => onChange(name, target.checked)}
-            />
-          );
-        }
-        const control = {
-          defaultValue: [value].flat().join(", "),
-          onChange: ({ target }: { target: { value: string } }) =>
-            onChange(name, typedValue(type, target.value)),
-        };
-        return (
-          <Field key={name} label={label} hint={meaning}>
-            {choices ? (
-              <Select {...control}>
-                {choices.map((choice) => (
-                  <option key={choice}>{choice}</option>
-                ))}
-              </Select>
-            ) : (
-              <Input
-                {...control}
-                maxLength={2000}
-                type={["integer", "number"].includes(type) ? "number" : "text"}
-                placeholder={type === "array" ? "Names, with commas between" : undefined}
-              />
-            )}
-          </Field>
-        );
-      })}
+      {fields.map((field) => (
+        <Option
+          key={field.name}
+          field={field}
+          initial={initial[field.name]}
+          onChange={(value) => onChange(field.name, value)}
+        />
+      ))}
     </div>
   );
 }

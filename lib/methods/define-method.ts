@@ -31,17 +31,36 @@ export function unscored(cause: MethodCause, evidence: Evidence): MethodResult {
   return { status: "unscored", cause, ...nothing, ...evidence };
 }
 
+/** Ends the sentence "The option max_calls …", as a schema's own message has to. */
+function demandOf({ type, choices, min, max }: OptionField): string {
+  if (choices) return `must be one of ${Object.keys(choices).join(", ")}`;
+  if (type === "boolean") return "must be true or false";
+  if (type === "array") return `must be a list of ${max ? `at most ${max} ` : ""}names`;
+  if (type === "string") return "must be text";
+  const range = `${min === undefined ? "" : ` from ${min}`}${max === undefined ? "" : ` to ${max}`}`;
+  return `must be a ${type === "integer" ? "whole " : ""}number${range}`;
+}
+
 function problemOf(issue: z.core.$ZodIssue, name: string, known: string[]): string {
   if (issue.code !== "unrecognized_keys") {
-    return `The option ${issue.path.join(".")} of ${name} is not valid: ${issue.message}`;
+    return `The option ${String(issue.path[0])} ${issue.message}.`;
   }
   const offer = known.length > 0 ? `It has ${known.join(", ")}.` : "It takes no options.";
   return `The method ${name} has no option ${issue.keys.join(", ")}. ${offer}`;
 }
 
 function fieldOf(name: string, schema: z.core.$ZodType): OptionField {
-  const { description = "", type, enum: choices } = z.toJSONSchema(schema);
-  return { name, meaning: description, type: String(type), choices: choices?.map(String) };
+  const json = z.toJSONSchema(schema);
+  const meanings = (json.meanings ?? {}) as Record<string, string>;
+  const choices = json.enum?.map(String).map((word) => [word, meanings[word] ?? ""]);
+  return {
+    name,
+    meaning: json.description ?? "",
+    type: String(json.type),
+    choices: choices && Object.fromEntries(choices),
+    min: json.minimum,
+    max: json.maximum ?? json.maxItems,
+  };
 }
 
 export function defineMethod<Shape extends z.ZodRawShape>(
@@ -49,7 +68,7 @@ export function defineMethod<Shape extends z.ZodRawShape>(
     score(rollout: Rollout, options: z.output<z.ZodObject<Shape>>): Promise<MethodResult>;
   },
 ): Method {
-  const { name, label, summary, sees, paper = null, needs = null } = spec;
+  const { name, label, summary, sees, paper = null, needs = null, isUpperBound } = spec;
   const shape = spec.options ?? ({} as Shape);
   const fields = Object.entries(shape).map(([option, schema]) => fieldOf(option, schema));
   const meanings = fields.map((field) => [field.name, field.meaning]);
@@ -61,13 +80,19 @@ export function defineMethod<Shape extends z.ZodRawShape>(
     paper,
     needs,
     options: Object.fromEntries(meanings),
+    isUpperBound,
   };
 
   const withOptions: Method["withOptions"] = (given) => {
-    const read = z.strictObject(shape).safeParse(given);
+    const read = z.strictObject(shape).safeParse(given, {
+      error({ path }) {
+        const field = fields.find((one) => one.name === path?.[0]);
+        return field && demandOf(field);
+      },
+    });
     if (!read.success) {
       const problems = read.error.issues.map((issue) => problemOf(issue, name, Object.keys(shape)));
-      return { ok: false, error: problems.join(" ") };
+      return { ok: false, error: [...new Set(problems)].join(" ") };
     }
     const options = read.data as z.output<z.ZodObject<Shape>>;
     return {

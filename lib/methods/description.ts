@@ -40,14 +40,19 @@ export type MethodDescription = {
   needs: string | null;
   /** Its own options, by name, with what each means. */
   options: Record<string, string>;
+  /** Whether its estimate of calls is only a ceiling, which it may stay far below. */
+  isUpperBound?: boolean;
 };
 
 export type OptionField = {
   name: string;
   meaning: string;
   type: string;
-  /** Where the value is one of a few words. */
-  choices?: string[];
+  /** Where the value is one of a few words: each word, with what it means. */
+  choices?: Record<string, string>;
+  /** The bounds of a number, or of a list's length. */
+  min?: number;
+  max?: number;
 };
 
 /** What every method but `two_phase` exports. */

@@ -20,6 +20,18 @@ it("lists the fourteen methods of the papers", () => {
   );
 });
 
+it("explains each option and choice, bounds each number, and leaves defaults to the form", () => {
+  for (const { meaning, type, choices = {}, min, max } of METHODS.flatMap(({ fields }) => fields)) {
+    for (const text of [meaning, ...Object.values(choices)]) expect(text).toMatch(/^[^(_]+\.$/);
+    if (type === "integer") expect([min > 0, max <= 5000]).toEqual([true, true]);
+  }
+});
+
+it("marks the estimates that are only a ceiling", () => {
+  const capped = PAPERS.filter(({ isUpperBound }) => isUpperBound).map(({ name }) => name);
+  expect(capped).toEqual(["rrd_uniform", "rrd_llm", "rrd_wu"]);
+});
+
 describe.each(PAPERS)("$name", ({ name, sees }) => {
   const method = valueOrThrow(readyMethod(name));
 

@@ -61,10 +61,13 @@ export type Method = {
   withOptions(options: Record<string, unknown>): Result<ReadyMethod>;
 };
 
-/** What a method's file says. `Options` is its Zod shape; describe each option. */
+/**
+ * What a method's file says. `Options` is its Zod shape. Describe each option, without its default,
+ * and give an enum's meta the `meanings` of its values.
+ */
 export type MethodSpec<Shape extends z.ZodRawShape, Options = z.output<z.ZodObject<Shape>>> = Pick<
   MethodDescription,
-  "name" | "label" | "summary" | "sees"
+  "name" | "label" | "summary" | "sees" | "isUpperBound"
 > & {
   paper?: MethodDescription["paper"];
   needs?: string;

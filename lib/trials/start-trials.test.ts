@@ -78,7 +78,7 @@ test("cancelling keeps the earlier result", async () => {
 test("a mistake is named before any call, and a method with no calls needs no model", async () => {
   const { plan, start, choose, pair } = await setUp();
   expect(() => start("rrd_wu", { rrd_wu: { max_calls: 0 } })).toThrow(
-    "The option max_calls of rrd_wu",
+    "The option max_calls must be",
   );
   expect(() => start("stored_scores")).toThrow("no stored scores");
   expect(() => start("nothing")).toThrow('There is no method "nothing"');

@@ -12,13 +12,13 @@ test("all methods fill one chart, and each shows its work", async ({ page, endpo
   expect(endpoint.requests).toEqual([]);
   await button("Try all methods on this pair").click();
   await expect(page.getByText("Every method that can run here has a result.")).toBeVisible();
-  await expect(row("Sees the conversation only", "EvoLM")).toHaveText("EvoLM+0.423 calls45 tokens");
-  await expect(row("Reads the labels", "Reference Likert")).toContainText("+0.444");
+  await expect(row("Sees the conversation only", "EvoLM")).toHaveText("EvoLM+423 calls45 tokens");
+  await expect(row("Reads the labels", "Reference Likert")).toContainText("+44.44");
 
   await row("Sees the responses", "RRD model-weighted").click();
   await page.reload();
   await expect(page.getByTestId("method-margin")).toHaveText(
-    "Chosen 1 − Rejected 0.125 = Margin +0.875Right order",
+    "Chosen 100 − Rejected 12.5 = Margin +87.5Right order",
   );
   await expect(page.getByText("Rejected: 0.375 × 0 + 0.125 × 1 + 0.5 × 0 = 0.125")).toBeVisible();
   await expectAccessible(page);
@@ -51,10 +51,17 @@ test("one method is cancelled, fails, and is tried again as a panel", async ({
   await card("EvoLM").getByText("Options", { exact: true }).click();
   await page.getByLabel("judge_models").fill("second");
   await page.getByLabel("panel_mode").selectOption("average_vote");
+  await expect(page.getByLabel("panel_mode")).toHaveAccessibleDescription(/share of judges/);
   await expect(card("EvoLM")).toContainText("Up to about 5 calls");
   await button("Try again").click();
-  await expect(page.getByTestId("method-margin")).toContainText("Chosen 0.68 − Rejected 0.47");
+  await expect(page.getByTestId("method-margin")).toContainText("Chosen 68 − Rejected 47");
   await expect(page.getByText("1 / 2 votes = 0.5")).toBeVisible();
+
+  await page.goto("/?tab=methods&method=rrd_wu");
+  await card("RRD whitened").getByText("Options", { exact: true }).click();
+  await expect(page.getByLabel("max_criteria")).toHaveAttribute("max", "50");
+  await page.getByLabel("max_criteria").fill("0");
+  await expect(card("RRD whitened")).toContainText("must be a whole number from 1 to 50.");
 
   await page.goto("/how-it-works");
   await expect(card("Reads the labels").getByRole("link", { name: "EvoLM paper" })).toHaveAttribute(

@@ -96,11 +96,13 @@ describe("two_phase and its baselines", () => {
 it.each([
   ["lenght", {}, 'There is no method "lenght". The methods are two_phase,'],
   ["length", { rubric: "x" }, "The method length has no option rubric. It takes no options."],
-  [
-    "custom_rubric",
-    { rubric: " " },
-    "The option rubric of custom_rubric is not valid: give the rubric's text.",
-  ],
+  ["custom_rubric", { rubric: " " }, "The option rubric must give the rubric's text."],
+  ["rrd_wu", { max_criteria: 0 }, "The option max_criteria must be a whole number from 1 to 50."],
+  ["rrd_wu", { max_calls: "" }, "The option max_calls must be a whole number from 4 to 5000."],
+  ["rlcer", { validity_filter: "yes" }, "The option validity_filter must be true or false."],
+  ["evolm", { training_reward: "x" }, "must be one of margin_format, binary, separation."],
+  ["evolm", { judge_models: [""] }, "The option judge_models must be a list of at most 15 names."],
+  ["evolm", { judge_models: ["a", "a"] }, "The option judge_models must name each model once."],
 ])("names the mistake in %s %j", (name, options, error) => {
   expect(readyMethod(name, options)).toEqual({ ok: false, error: expect.stringContaining(error) });
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineMethod } from "../define-method";
 import { scoreWithRubric } from "../phase-result";
 
-const WANTED = "give the rubric's text.";
+const WANTED = "must give the rubric's text";
 
 export const customRubric = defineMethod({
   name: "custom_rubric",
@@ -10,7 +10,13 @@ export const customRubric = defineMethod({
   summary: "A rubric that you wrote serves every conversation.",
   sees: "conversation",
   needs: "A rubric of your own",
-  options: { rubric: z.string(WANTED).trim().min(1, WANTED).describe("The rubric's text.") },
+  options: {
+    rubric: z
+      .string(WANTED)
+      .trim()
+      .min(1, WANTED)
+      .describe("What the judge should look for in a response."),
+  },
   estimate: ({ responses }) => ({ writer: 0, judge: responses }),
   score: (rollout, { rubric }) => scoreWithRubric(rubric, rollout),
 });

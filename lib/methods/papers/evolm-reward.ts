@@ -11,6 +11,19 @@ export const PANEL_MODES = [
   "margin_kappa_format",
 ] as const;
 
+export const SINGLE_MEANINGS: Record<(typeof SINGLE_REWARDS)[number], string> = {
+  margin_format: "70% for the margin, and 30% for a well-formed rubric.",
+  binary: "1 if the chosen response wins, else 0.",
+  separation: "70% for a win, and 30% for its margin.",
+};
+
+export const PANEL_MEANINGS: Record<(typeof PANEL_MODES)[number], string> = {
+  majority_vote: "1 if most judges prefer the chosen response, else 0.",
+  average_vote: "The share of judges that prefer the chosen response.",
+  average_minus_variance: "The share that prefer the chosen response, less 1 if they disagree.",
+  margin_kappa_format: "50% for the margin, 30% for a well-formed rubric, and 20% if all agree.",
+};
+
 /** The reward, and the arithmetic that gives it. */
 type Reward = { value: number; sum: string };
 

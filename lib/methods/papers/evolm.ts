@@ -7,7 +7,14 @@ import { type Answer, cellOf, type Form, need, type Question, Stop } from "../wo
 import { figure, showSums } from "../worksheet/grid";
 import { tagged } from "../worksheet/responses";
 import { responseNames, type Worksheet, worksheetMethod } from "../worksheet/worksheet";
-import { PANEL_MODES, panelReward, SINGLE_REWARDS, singleReward } from "./evolm-reward";
+import {
+  PANEL_MEANINGS,
+  PANEL_MODES,
+  panelReward,
+  SINGLE_MEANINGS,
+  SINGLE_REWARDS,
+  singleReward,
+} from "./evolm-reward";
 import { writeEvolmRubric } from "./evolm-rubric";
 import { PAPERS } from "./papers";
 
@@ -100,23 +107,21 @@ export const evolm = worksheetMethod({
     decisive_criterion: z
       .boolean()
       .default(true)
-      .describe("Ask for 2 to 5 criteria, of which one may decide; otherwise for 5 to 10 (true)."),
-    training_reward: z
-      .enum(SINGLE_REWARDS)
-      .default("margin_format")
-      .describe("One judge's method_reward: margin_format (the default), binary or separation."),
+      .describe("Ask for 2 to 5 criteria, one of which may outweigh the rest, instead of 5 to 10."),
+    training_reward: z.enum(SINGLE_REWARDS).default("margin_format").meta({
+      description: "The writer's training reward, with one judge.",
+      meanings: SINGLE_MEANINGS,
+    }),
     judge_models: z
       .array(z.string().trim().min(1))
       .max(15)
-      .refine((models) => new Set(models).size === models.length, "name each model once.")
+      .refine((models) => new Set(models).size === models.length, "must name each model once")
       .default([])
-      .describe("Further models on the judge's endpoint, which join it in a panel (none)."),
-    panel_mode: z
-      .enum(PANEL_MODES)
-      .default("majority_vote")
-      .describe(
-        "A panel's method_reward: majority_vote (the default), average_vote, average_minus_variance or margin_kappa_format.",
-      ),
+      .describe("Further models on the judge's endpoint, which join it in a panel."),
+    panel_mode: z.enum(PANEL_MODES).default("majority_vote").meta({
+      description: "The writer's training reward, with a panel.",
+      meanings: PANEL_MEANINGS,
+    }),
   },
   furtherJudges: (options) => options.judge_models,
   estimate: ({ responses }, options) => ({

@@ -16,7 +16,7 @@ export const RAR_OPTIONS = {
   use_dataset_rubric: z
     .boolean()
     .default(true)
-    .describe("Take the dataset's rubric where it has one (true)."),
+    .describe("Use the dataset's rubric where it has one, and do not ask the writer."),
 };
 
 const itemSchema = z.object({

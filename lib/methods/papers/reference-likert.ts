@@ -18,7 +18,7 @@ export const referenceLikert = worksheetMethod({
     chosen_as_reference: z
       .boolean()
       .default(false)
-      .describe("Where the dataset has no reference answer, use the chosen response (false)."),
+      .describe("Where the dataset has no reference answer, use the chosen response."),
   },
   obstacle: ({ pair }, options) =>
     pair.details.reference || options.chosen_as_reference

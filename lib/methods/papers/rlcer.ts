@@ -72,7 +72,9 @@ function rlcerMethod(
       validity_filter: z
         .boolean()
         .default(false)
-        .describe("Score with the valid criteria only, which reads the labels (false)."),
+        .describe(
+          "Score with only the criteria that agree with the labels. This reads the labels.",
+        ),
     },
     seesWith: (options) => (options.validity_filter ? "labels" : "responses"),
     estimate: ({ responses, allResponses = responses }) => ({

@@ -10,7 +10,7 @@ export function maxCriteriaOption(fallback: number): z.ZodDefault<z.ZodInt> {
     .min(1)
     .max(50)
     .default(fallback)
-    .describe(`The most criteria to ask for (${fallback}).`);
+    .describe("The most criteria to ask the writer for.");
 }
 
 /** Ends the rollout: as a loss when the writer gave no rubric, as unscored when its call failed. */

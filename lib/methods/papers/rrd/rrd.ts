@@ -31,16 +31,17 @@ function rrdMethod(about: { name: string; label: string; summary: string }, weig
         .min(4)
         .max(5000)
         .default(200)
-        .describe("The most calls for one conversation (200)."),
+        .describe("Splitting stops at this many calls for one conversation."),
       misalignment_filter: z
         .boolean()
         .default(false)
         .describe(
-          "Reject a split that the worst response passes and the best fails, which reads the labels (false).",
+          "Reject a split that the worst response passes and the best fails. This reads the labels.",
         ),
     },
     seesWith: (options) => (options.misalignment_filter ? "labels" : "responses"),
     // How far it splits cannot be known beforehand, so this is the cap.
+    isUpperBound: true,
     estimate: (_, { max_calls: cap }) => ({
       writer: Math.ceil(cap * 0.6),
       judge: cap - Math.ceil(cap * 0.6),
