@@ -4,13 +4,19 @@ import type { Comparison } from "@/lib/compare/comparison";
 import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { gapFormat } from "./words";
 
+/** What follows "has" or "have". */
 const NAMED = {
-  unfinished: "Not finished, so the figures cover only the pairs done so far",
-  unscored:
-    "Some rollouts are unscored and left out, which flatters a run that fails on hard pairs",
-  fallbacks: "Fell back from the usual procedure on some pairs",
-  few: `Under ${MIN_CLUSTERS} conversations, so there is no interval and no verdict`,
+  unfinished: "not finished, so the figures cover only the pairs done so far.",
+  unscored: "unscored rollouts. They are left out, which flatters a run that fails on hard pairs.",
+  fallbacks: "fallen back from the usual procedure on some pairs.",
+  few: `under ${MIN_CLUSTERS} conversations, so there is no interval and no verdict.`,
 };
+
+function subjectOf(runs: string[], shown: number): string {
+  if (runs.length === 1) return `${runs[0]} has`;
+  if (runs.length === shown) return "All of these runs have";
+  return `${new Intl.ListFormat("en-GB").format(runs)} have`;
+}
 
 function hardOnlyText({ run, afresh, gain }: Caution & { kind: "hard_only" }): string {
   const start = `${run} kept only pairs that the baseline got wrong. Noise alone wins some of them back.`;
@@ -21,16 +27,17 @@ function hardOnlyText({ run, afresh, gain }: Caution & { kind: "hard_only" }): s
 }
 
 export function cautionText(caution: Caution, { standings, common }: Comparison): string {
-  const list = (runs: string[]): string =>
-    runs.length > 1 && runs.length === standings.length ? "all of these runs" : runs.join(", ");
   switch (caution.kind) {
     case "recording": {
       const by = caution.models.length > 0 ? ` with ${caution.models.join(", ")}` : "";
       const weak = by && " So small a model is a weak judge: expect results near chance.";
-      return `Recorded${by}, and shipped as an example: ${list(caution.runs)}.${weak} To remake the recording: ${caution.commands.join("; ")}`;
+      return `${subjectOf(caution.runs, standings.length)} been recorded${by} and shipped as an example.${weak} To remake the recording: ${caution.commands.join("; ")}`;
     }
     case "missing":
-      return `Not in this store, perhaps deleted: ${caution.ids.join(", ")}.`;
+      return `${subjectOf(
+        caution.ids.map((id) => `Run ${id}`),
+        0,
+      )} been deleted, or never reached this store.`;
     case "pairs":
       if (caution.common === 0)
         return "No pair was scored by all of these runs, so they do not compare.";
@@ -44,6 +51,6 @@ export function cautionText(caution: Caution, { standings, common }: Comparison)
     case "hard_only":
       return hardOnlyText(caution);
     default:
-      return `${NAMED[caution.kind]}: ${list(caution.runs)}.`;
+      return `${subjectOf(caution.runs, standings.length)} ${NAMED[caution.kind]}`;
   }
 }

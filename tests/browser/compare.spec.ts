@@ -115,7 +115,9 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
   });
 
   await page.goto("/compare?runs=gone");
-  await expect(page.getByRole("main")).toContainText("deleted: gone.No runs to compare");
+  await expect(page.getByRole("main")).toContainText(
+    /Run gone has been deleted.*No runs to compare/,
+  );
 
   await page.goto(pathToFileURL(file).href);
   await expect(row(page, "Results", "No rubric")).toHaveText(baseline);

@@ -1,0 +1,25 @@
+import { expect, it } from "vitest";
+import { compareRuns } from "@/lib/compare/comparison";
+import type { Entrant } from "@/lib/compare/entrant";
+import { madeRun, marginsOf } from "@/tests/support/made-run";
+import { cautionText } from "./caution-text";
+
+const MANY = marginsOf("+-".repeat(10));
+
+function said(...runs: Entrant[]) {
+  const comparison = compareRuns(runs, { against: null, common: false, measure: "accuracy" });
+  return comparison.cautions.map((caution) => cautionText(caution, comparison));
+}
+
+it("names the runs first, whether one, some or all", () => {
+  const stopped = (method: string) => madeRun(method, MANY, { status: "stopped" });
+  expect(said(stopped("length"), madeRun("random", MANY))).toEqual([
+    "Longer wins has not finished, so the figures cover only the pairs done so far.",
+  ]);
+  expect(said(stopped("length"), stopped("random"), madeRun("no_rubric", MANY))[0]).toMatch(
+    /^Longer wins and Coin toss have not finished/,
+  );
+  expect(said(madeRun("length", [1]), madeRun("random", [1]))).toEqual([
+    "All of these runs have under 10 conversations, so there is no interval and no verdict.",
+  ]);
+});
