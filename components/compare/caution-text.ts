@@ -9,6 +9,7 @@ const NAMED = {
   unfinished: "not finished, so the figures cover only the pairs done so far.",
   unscored: "unscored rollouts. They are left out, which flatters a run that fails on hard pairs.",
   fallbacks: "fallen back from the usual procedure on some pairs.",
+  checks: "no separate count of the checks’ calls, so the cost per pair includes them.",
   few: `under ${MIN_CLUSTERS} conversations, so there is no interval and no verdict.`,
 };
 

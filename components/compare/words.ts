@@ -51,7 +51,7 @@ export const VERDICTS: Record<
 export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss; the dashed line at 50% is chance. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
 
 export const COST_NOTE =
-  "Calls and tokens are what the whole run needs for one rollout of a pair, whether it made or reused them.";
+  "Calls and tokens are what the method needs for one rollout of a pair, whether the run made or reused them. Checks, such as a diagnosis, are left out.";
 
 export const DIFFERENCES_NOTE =
   "On the pairs that both runs scored, clustered by conversation. A verdict needs p under 0.05 after Holm’s correction for the number of runs; the 95% intervals are not corrected. Runs that see different things are on unequal terms.";

@@ -1,4 +1,4 @@
-import { observe } from "@/lib/run/summary";
+import { observe, wasChecked } from "@/lib/run/summary";
 import { judgeKeyOf } from "@/lib/settings/judge-key";
 import type { Estimate } from "@/lib/stats/clustered-mean";
 import { clusteredProportion } from "@/lib/stats/clustered-proportion";
@@ -13,7 +13,7 @@ export type Caution =
   | { kind: "missing"; ids: string[] }
   | { kind: "pairs"; common: number }
   | { kind: "judges"; models: string[] }
-  | { kind: "unfinished" | "unscored" | "few" | "fallbacks"; runs: string[] }
+  | { kind: "unfinished" | "unscored" | "few" | "fallbacks" | "checks"; runs: string[] }
   | { kind: "hard_only"; run: string; afresh: Estimate | null; gain: Estimate | null };
 
 export type Placed = Entrant & { standing: Standing };
@@ -57,6 +57,7 @@ const TESTS = {
   unfinished: ({ run }) => run.status !== "finished",
   unscored: ({ standing }) => standing.counts.unscored > 0,
   fallbacks: ({ rows }) => rows.some(({ fallbacks }) => fallbacks.length > 0),
+  checks: ({ run: { summary } }) => wasChecked(summary) && !summary.checks,
   few: ({ standing: { counts } }) => counts.pairs > 0 && counts.conversations < MIN_CLUSTERS,
 } satisfies Record<string, (placed: Placed) => boolean>;
 

@@ -1,4 +1,5 @@
 import type { Sight } from "@/lib/methods/description";
+import { type Cost, NO_COST } from "@/lib/run/cost";
 import type { Run } from "@/lib/run/run";
 import {
   clusteredMean,
@@ -24,7 +25,7 @@ export type Standing = {
   counts: Record<"pairs" | "conversations" | "wins" | "ties" | "losses" | "unscored", number>;
   figures: Record<Measure, Figure | null>;
   scales: Record<Measure, Scale>;
-  /** Per rollout of the whole run, reused replies included. `tokens` is null if unreported. */
+  /** Per rollout of the whole run, with reused replies and no checks. `tokens` is null if unreported. */
   cost: { calls: number; tokens: number | null } | null;
 };
 
@@ -34,11 +35,12 @@ export function figureOf(estimate: Estimate | null, values: Observation[]): Figu
   return { ...estimate, points: totals.map(({ sum, count }) => sum / count) };
 }
 
-function costOf({ summary: { needed, rollouts } }: Run): Standing["cost"] {
+function costOf({ summary: { needed, checks = NO_COST, rollouts } }: Run): Standing["cost"] {
   if (rollouts === 0) return null;
-  const tokens = needed.inputTokens + needed.outputTokens;
-  const isUnreported = needed.calls > 0 && tokens === 0;
-  return { calls: needed.calls / rollouts, tokens: isUnreported ? null : tokens / rollouts };
+  const tokensOf = (cost: Cost): number => cost.inputTokens + cost.outputTokens;
+  const [calls, tokens] = [needed.calls - checks.calls, tokensOf(needed) - tokensOf(checks)];
+  const isUnreported = calls > 0 && tokens === 0;
+  return { calls: calls / rollouts, tokens: isUnreported ? null : tokens / rollouts };
 }
 
 function byMeasure<T>(of: (measure: Measure) => T): Record<Measure, T> {

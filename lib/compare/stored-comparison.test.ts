@@ -2,7 +2,10 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { resolveSettings } from "@/lib/settings/settings";
 import { saveRollouts } from "@/lib/store/rollouts";
+import { archiveRun, saveFinishedRun } from "@/lib/store/run-archive";
+import { currentSummary } from "@/lib/store/runs";
 import { madeRun, marginsOf, saveMadeRun } from "@/tests/support/made-run";
+import { runStage } from "@/tests/support/run-stage";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import type { Entrant } from "./entrant";
 import type { PairView } from "./match-pairs";
@@ -122,6 +125,23 @@ it("never shows remembered rollouts of a run that has changed", () => {
     later.map((row) => ({ row, evidence: null, uses: [] })),
   );
   expect(accuracy()).toBe(0.75);
+});
+
+it("leaves the checks out of a method's cost, and says where it cannot", async () => {
+  const { store, run } = await runStage();
+  const compared = (id: string) =>
+    storedComparison(store, queryFromParams(new URLSearchParams({ runs: id })));
+  const { id, summary } = await run({ diagnose: true });
+  expect(summary.needed.calls).toBeGreaterThan(100);
+  expect(compared(id).standings[0]?.cost).toEqual({ calls: 27 / 6, tokens: 405 / 6 });
+  const hard = await run({ method: "length", hardOnly: true });
+  expect(compared(hard.id).standings[0]?.cost).toEqual({ calls: 0, tokens: 0 });
+
+  const archive = archiveRun(store, id);
+  delete archive.run.summary.checks;
+  saveFinishedRun(store, archive);
+  expect(compared(id).cautions).toContainEqual({ kind: "checks", runs: ["Two phases"] });
+  expect(currentSummary(store, id)).toEqual(summary);
 });
 
 describe("the pairs behind a comparison", () => {

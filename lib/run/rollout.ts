@@ -40,7 +40,8 @@ export type RolloutRow = {
   durationMs: number;
 };
 
-export type CallUse = { callId: string; role: Role } & Omit<Cost, "calls">;
+/** `isCheck`: the method did not read it. A diagnosis did, or the baseline judged afresh. */
+export type CallUse = { callId: string; role: Role; isCheck?: true } & Omit<Cost, "calls">;
 
 export type RolloutEvidence = Pick<Evidence, "work" | "episode" | "phase"> & {
   diagnosis?: Diagnosis;
@@ -51,15 +52,20 @@ export type RolloutRecord = { row: RolloutRow; evidence: RolloutEvidence | null;
 
 export type RoleCall = { role: Role; call: Call };
 
+type Making = { rollout: number; calls: RoleCall[]; checkCalls: RoleCall[]; startedAt: number };
+
 const characters = (text: string): number => [...text].length;
 
 export function recordOf(
   pair: Pair,
   result: MethodResult & { diagnosis?: Diagnosis },
-  { rollout, calls, startedAt }: { rollout: number; calls: RoleCall[]; startedAt: number },
+  { rollout, calls, checkCalls, startedAt }: Making,
 ): RolloutRecord {
   const { status, outcome, reward, scores, margin, metrics, work, episode, phase } = result;
-  const distinct = [...new Map(calls.map((made) => [made.call.id, made])).values()];
+  const own = new Set(calls.map(({ call }) => call.id));
+  const distinct = [
+    ...new Map([...calls, ...checkCalls].map((made) => [made.call.id, made])).values(),
+  ];
   const replies = distinct.flatMap(({ call }) =>
     call.outcome.status === "replied" ? [call.outcome] : [],
   );
@@ -83,9 +89,9 @@ export function recordOf(
     startedAt,
     durationMs: Date.now() - startedAt,
   };
-  const uses = distinct.map(({ role, call }) => {
+  const uses = distinct.map(({ role, call }): CallUse => {
     const { calls: _one, ...tokens } = costOf(call);
-    return { callId: call.id, role, ...tokens };
+    return { callId: call.id, role, ...tokens, ...(!own.has(call.id) && { isCheck: true }) };
   });
   return { row, evidence: { work, episode, phase, diagnosis: result.diagnosis }, uses };
 }

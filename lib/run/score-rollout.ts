@@ -23,21 +23,27 @@ export async function scoreRollout(
 ): Promise<RolloutRecord | null> {
   const startedAt = Date.now();
   const calls: RoleCall[] = [];
+  const checkCalls: RoleCall[] = [];
   const { cast, panel } = metered(models, calls);
+  const checkers = metered(models, checkCalls).cast;
   const { runSetting, parseFailureReward, baselineModelName } = run.spec.settings;
   const options = { draw: drawOf(run, rollout), signal, onWait };
   const rule = { runSetting, parseFailureReward };
   const [result, afresh] = await Promise.all([
     method.score({ pair, siblings, cast, panel, rule, baselineModelName, ...options }),
-    judgesHardness(run.spec) ? freshBaselineMetrics(cast.judge, pair, options) : {},
+    judgesHardness(run.spec) ? freshBaselineMetrics(checkers.judge, pair, options) : {},
   ]);
   const { episode } = result;
   const checking = { ...options, checks: checksOf(run.spec) };
   const diagnosis =
     run.spec.diagnose && episode
-      ? await diagnoseEpisode(cast, { pair, siblings, episode }, checking)
+      ? await diagnoseEpisode(checkers, { pair, siblings, episode }, checking)
       : undefined;
-  if (calls.some(({ call }) => wasCancelled(call))) return null;
+  if ([...calls, ...checkCalls].some(({ call }) => wasCancelled(call))) return null;
   const metrics = { ...result.metrics, ...diagnosis?.metrics, ...afresh };
-  return recordOf(pair, { ...result, metrics, diagnosis }, { rollout, calls, startedAt });
+  return recordOf(
+    pair,
+    { ...result, metrics, diagnosis },
+    { rollout, calls, checkCalls, startedAt },
+  );
 }

@@ -23,7 +23,14 @@ export type RunSummary = {
   metrics: Record<string, number | null>;
   /** The distinct calls behind its rollouts, whether it made or reused them. */
   needed: Cost;
+  /** The part of `needed` that only checks read. A merged run lacks it, and so may an older one. */
+  checks?: Cost;
 };
+
+/** Whether a diagnosis or a baseline judged afresh went with the method. */
+export function wasChecked({ metrics }: RunSummary): boolean {
+  return "unseen_margin_gain" in metrics || "fresh_baseline_margin" in metrics;
+}
 
 type Measure = (row: RolloutRow) => number | null | undefined;
 

@@ -8,6 +8,18 @@ export type RolloutPlace = Pick<RolloutRow, "position" | "rollout">;
 /** The key of the run whose id is bound first. */
 export const RUN_KEY = "(SELECT key FROM runs WHERE id = ?1)";
 
+/** Ends the stored role of a call that only a check read. Stores hold it, so it must not change. */
+const CHECK = " check";
+
+function storedUse({ isCheck, ...use }: CallUse): object {
+  return isCheck ? { ...use, role: use.role + CHECK } : use;
+}
+
+function readUse(stored: CallUse): CallUse {
+  if (!stored.role.endsWith(CHECK)) return stored;
+  return { ...stored, role: stored.role.replace(CHECK, "") as CallUse["role"], isCheck: true };
+}
+
 /** A rollout that is already there stays as it is. */
 export function saveRollouts(store: Store, runId: string, records: RolloutRecord[]): void {
   store.transaction(() => {
@@ -25,7 +37,7 @@ export function saveRollouts(store: Store, runId: string, records: RolloutRecord
         `INSERT INTO rollout_calls SELECT ?, key, value ->> 'callId', value ->> 'role',
            value ->> 'inputTokens', value ->> 'outputTokens', value ->> 'costUsd' FROM json_each(?)`,
         key,
-        JSON.stringify(uses),
+        JSON.stringify(uses.map(storedUse)),
       );
     }
   });
@@ -59,7 +71,11 @@ export function getRollout(
        cost_usd AS costUsd FROM rollout_calls WHERE rollout = ? ORDER BY ordinal`,
     found.key,
   );
-  return { row: JSON.parse(found.row), evidence: JSON.parse(found.evidence ?? "null"), uses };
+  return {
+    row: JSON.parse(found.row),
+    evidence: JSON.parse(found.evidence ?? "null"),
+    uses: uses.map(readUse),
+  };
 }
 
 /** A page at a time, because a diagnosis is long. */
@@ -86,13 +102,23 @@ export function forgetRollouts(store: Store, runId: string, places: RolloutPlace
 }
 
 /** A call that several rollouts share counts once. */
-export function neededCost(store: Store, runId: string): Cost {
+function costWhere(store: Store, runId: string, condition: string): Cost {
   const cost = store.get<Cost>(
     `SELECT count(*) AS calls, total(input_tokens) AS inputTokens,
        total(output_tokens) AS outputTokens, sum(cost_usd) AS costUsd
-     FROM (SELECT DISTINCT call_id, input_tokens, output_tokens, cost_usd
-       FROM rollouts JOIN rollout_calls AS c ON c.rollout = key WHERE run = ${RUN_KEY})`,
+     FROM (SELECT input_tokens, output_tokens, cost_usd
+       FROM rollouts JOIN rollout_calls AS c ON c.rollout = key WHERE run = ${RUN_KEY}
+       GROUP BY call_id HAVING ${condition})`,
     runId,
   );
   return cost ?? NO_COST;
+}
+
+export function neededCost(store: Store, runId: string): Cost {
+  return costWhere(store, runId, "TRUE");
+}
+
+/** Without the calls that the method needed anyway, if only for another pair. */
+export function checksCost(store: Store, runId: string): Cost {
+  return costWhere(store, runId, `min(role LIKE '%${CHECK}')`);
 }

@@ -2,9 +2,9 @@ import { UserError } from "@/lib/result";
 import { type Cost, NO_COST } from "@/lib/run/cost";
 import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
-import { type RunSummary, summarise } from "@/lib/run/summary";
+import { type RunSummary, summarise, wasChecked } from "@/lib/run/summary";
 import type { Store } from "./database";
-import { neededCost, RUN_KEY, runObservations } from "./rollouts";
+import { checksCost, neededCost, RUN_KEY, runObservations } from "./rollouts";
 
 /** A running run that has not been heard from for this long has lost its process. */
 const SILENCE_MS = 10_000;
@@ -49,7 +49,8 @@ export function currentSummary(
   id: string,
   rows = runObservations(store, id),
 ): RunSummary {
-  return summarise(rows, neededCost(store, id));
+  const summary = summarise(rows, neededCost(store, id));
+  return wasChecked(summary) ? { ...summary, checks: checksCost(store, id) } : summary;
 }
 
 function runOf(store: Store, row: Row, rows?: RolloutRow[]): Run {
