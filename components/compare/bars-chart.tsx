@@ -12,11 +12,12 @@ import {
 import { AXIS, GRID } from "@/components/ui/chart-style";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { PairView } from "@/lib/compare/match-pairs";
-import { type BarRow, type Bars, barRows, shortened } from "./bars";
+import { type BarRow, type Bars, barRows, shortened, TIED_OPACITY } from "./bars";
 import { showPairsOf } from "./show-pairs";
 
 const ROW_HEIGHT = 26;
 const LABEL_WIDTH = 176;
+const BAR = { barSize: 14, radius: 2, isAnimationActive: false };
 
 function RowLabel({ row, y }: { row: BarRow | undefined; y: number }): ReactNode {
   if (!row) return null;
@@ -31,21 +32,22 @@ function RowLabel({ row, y }: { row: BarRow | undefined; y: number }): ReactNode
   );
 }
 
-type Props = { chart: Bars; note?: string; view: PairView };
+type Props = { chart: Bars; source: string; view: PairView };
 
 /** A click on a row lists that `view` of its pairs. */
-export function BarsChart({ chart, note, view }: Props): ReactNode {
-  const { title, bars, format, ticks, chance } = chart;
+export function BarsChart({ chart, source, view }: Props): ReactNode {
+  const { title, note, bars, format, ticks, chance } = chart;
   const rows = barRows(chart);
   const values = bars.map(({ label, figure }) => `${label} ${format(figure?.mean)}`);
+  const stack = bars.some(({ tied }) => tied) ? "share" : undefined;
   const categories = { type: "category", dataKey: "key", interval: 0, axisLine: false } as const;
   return (
-    <SaveableChart title={title} note={note}>
+    <SaveableChart title={title} note={`${note} ${source}`.trim()}>
       <BarChart
         responsive
         layout="vertical"
-        data={rows.map(({ key, fill, figure }) => ({
-          ...{ key, fill, mean: figure?.mean },
+        data={rows.map(({ key, fill, figure, tied }) => ({
+          ...{ key, fill, tied, mean: figure?.mean },
           reach: figure?.interval?.map((end) => Math.abs(end - figure.mean)),
         }))}
         height={rows.length * ROW_HEIGHT + 28}
@@ -78,7 +80,7 @@ export function BarsChart({ chart, note, view }: Props): ReactNode {
           tick={{ fill: "var(--ink)", fontSize: 12 }}
           tickFormatter={(_, index) => (rows[index]?.id ? format(rows[index].figure?.mean) : "")}
         />
-        <Bar dataKey="mean" barSize={14} radius={2} fillOpacity={0.55} isAnimationActive={false}>
+        <Bar {...BAR} dataKey="mean" stackId={stack} fillOpacity={0.55}>
           <ErrorBar
             dataKey="reach"
             direction="x"
@@ -88,6 +90,7 @@ export function BarsChart({ chart, note, view }: Props): ReactNode {
             isAnimationActive={false}
           />
         </Bar>
+        {stack && <Bar {...BAR} dataKey="tied" stackId={stack} fillOpacity={TIED_OPACITY} />}
         <ReferenceLine x={0} stroke="var(--line-strong)" />
         {chance !== null && (
           <ReferenceLine x={chance} stroke="var(--muted)" strokeDasharray="3 3" />

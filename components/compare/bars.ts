@@ -3,6 +3,7 @@ import { SCALES } from "@/lib/compare/measures";
 import type { Figure, Standing } from "@/lib/compare/standing";
 import { SIGHTS, type Sight } from "@/lib/methods/description";
 import {
+  CHANCE_NOTE,
   type Formatter,
   gapFormat,
   gapTitle,
@@ -11,13 +12,17 @@ import {
   MEASURE_NAMES,
   SCALE_NAMES,
   SIGHT_COLORS,
+  TIES_NOTE,
 } from "./words";
 
-type Bar = { id: string; label: string; sees: Sight; figure: Figure | null };
+/** `tied` continues an accuracy's bar. */
+type Bar = { id: string; label: string; sees: Sight; figure: Figure | null; tied?: number };
 
 /** One chart of bars on one axis, for the screen and for the saved page. */
 export type Bars = {
   title: string;
+  /** How to read this chart's marks. */
+  note: string;
   bars: Bar[];
   format: Formatter;
   /** The axis runs from the first to the last. */
@@ -25,6 +30,8 @@ export type Bars = {
   /** Where chance stands, for accuracy. */
   chance: number | null;
 };
+
+export const TIED_OPACITY = 0.18;
 
 export const SHARE_TICKS = [0, 0.25, 0.5, 0.75, 1];
 
@@ -51,13 +58,19 @@ function ticksAround(bars: Bar[]): number[] {
 /** One chart for each scale, so that unlike numbers never share an axis. */
 export function levelBars({ standings, measure }: Comparison): Bars[] {
   return SCALES.flatMap((scale) => {
+    const isShare = scale === "share";
     const bars = standings
       .filter(({ scales }) => scales[measure] === scale)
-      .map(({ id, label, sees, figures }) => ({ id, label, sees, figure: figures[measure] }));
+      .map(({ id, label, sees, figures, tied }) => ({
+        ...{ id, label, sees },
+        figure: figures[measure],
+        tied: isShare ? tied : 0,
+      }));
     if (bars.length === 0) return [];
-    const isShare = scale === "share";
+    const pale = bars.some(({ tied }) => tied > 0) ? `${TIES_NOTE} ` : "";
     return {
       title: `${MEASURE_NAMES[measure]}, ${SCALE_NAMES[scale]}`,
+      note: isShare ? pale + CHANCE_NOTE : "",
       bars,
       format: levelFormat(measure),
       ticks: isShare ? SHARE_TICKS : ticksAround(bars),
@@ -77,7 +90,8 @@ export function gapBars(comparison: Comparison): Bars {
     return { id, label, sees, figure };
   });
   const title = gapTitle(measure, standingById(comparison, against).label);
-  return { title, bars, format: gapFormat(measure), ticks: ticksAround(bars), chance: null };
+  const note = measure === "accuracy" ? "A tie is a miss." : "";
+  return { title, note, bars, format: gapFormat(measure), ticks: ticksAround(bars), chance: null };
 }
 
 /** A run's bar, or with no `id` the heading of a group. */
@@ -87,6 +101,7 @@ export type BarRow = {
   fill: string;
   id?: string;
   figure?: Figure | null;
+  tied?: number;
 };
 
 export function barRows({ bars }: Bars): BarRow[] {

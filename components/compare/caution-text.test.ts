@@ -23,3 +23,9 @@ it("names the runs first, whether one, some or all", () => {
     "All of these runs have under 10 conversations, so there is no interval and no verdict.",
   ]);
 });
+
+it("warns of ties once they pass a fifth of the scored pairs", () => {
+  const tying = (ties: number) => madeRun("evolm", marginsOf("0".repeat(ties).padEnd(20, "+")));
+  expect(said(tying(4))).toEqual([]);
+  expect(said(tying(5))[0]).toMatch(/^EvoLM has tied on over 20% of the pairs. A tie counts/);
+});

@@ -1,6 +1,7 @@
 import { formatCount, formatInterval, formatPercent } from "@/components/ui/format";
 import type { Caution } from "@/lib/compare/cautions";
 import type { Comparison } from "@/lib/compare/comparison";
+import { MANY_TIES } from "@/lib/compare/measures";
 import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { gapFormat } from "./words";
 
@@ -8,6 +9,7 @@ import { gapFormat } from "./words";
 const NAMED = {
   unfinished: "not finished, so the figures cover only the pairs done so far.",
   unscored: "unscored rollouts. They are left out, which flatters a run that fails on hard pairs.",
+  ties: `tied on over ${formatPercent(MANY_TIES)} of the pairs. A tie counts as a miss, so accuracy can be under 50% with more pairs won than lost.`,
   fallbacks: "fallen back from the usual procedure on some pairs.",
   checks: "no separate count of the checks’ calls, so the cost per pair includes them.",
   few: `under ${MIN_CLUSTERS} conversations, so there is no interval and no verdict.`,

@@ -56,7 +56,7 @@ function Results({ comparison }: { comparison: Comparison }): ReactNode {
           }
         >
           {charts.map((chart) => (
-            <BarsChart key={chart.title} chart={chart} note={sourceText(comparison)} view="all" />
+            <BarsChart key={chart.title} chart={chart} source={sourceText(comparison)} view="all" />
           ))}
         </Card>
         <CostChart comparison={comparison} />

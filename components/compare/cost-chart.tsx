@@ -18,7 +18,7 @@ import type { Comparison } from "@/lib/compare/comparison";
 import { SIGHTS } from "@/lib/methods/description";
 import { roundTicks, SHARE_TICKS } from "./bars";
 import { showPairsOf } from "./show-pairs";
-import { COST_NOTE, SIGHT_COLORS } from "./words";
+import { CHANCE_NOTE, COST_NOTE, SIGHT_COLORS } from "./words";
 
 const UNITS = { calls: "Calls", tokens: "Tokens" };
 
@@ -56,7 +56,7 @@ export function CostChart({ comparison }: { comparison: Comparison }): ReactNode
     >
       <SaveableChart
         title={title}
-        note={COST_NOTE}
+        note={`${COST_NOTE} ${CHANCE_NOTE}`}
         legend={marks.map(({ letter, label, color }) => ({ label: `${letter}: ${label}`, color }))}
       >
         <ScatterChart

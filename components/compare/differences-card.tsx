@@ -31,7 +31,7 @@ export function DifferencesCard({ comparison }: { comparison: Comparison }): Rea
     >
       <div className="grid xl:grid-cols-[5fr_7fr]">
         <div className="min-w-0 p-3 max-xl:border-b xl:border-r">
-          <BarsChart chart={chart} note={sourceText(comparison)} view="disagree" />
+          <BarsChart chart={chart} source={sourceText(comparison)} view="disagree" />
         </div>
         <div className="flex min-w-0 flex-col">
           <Table label="Paired differences" columns={DIFFERENCE_COLUMNS}>

@@ -48,7 +48,12 @@ export const VERDICTS: Record<
   other_scale: { text: "On another scale", tone: "neutral" },
 };
 
-export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss; the dashed line at 50% is chance. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
+export const RESULTS_NOTE = `A pair is won when the chosen response scores higher, so a tie is a miss. Unscored rollouts are left out. Intervals are 95%, clustered by conversation; with under ${MIN_CLUSTERS} conversations, dots show each one instead.`;
+
+export const CHANCE_NOTE =
+  "A tie is a miss, so the dashed line is chance only for a run with no ties.";
+
+export const TIES_NOTE = "The pale end of a bar is the share tied.";
 
 export const COST_NOTE =
   "Calls and tokens are what the method needs for one rollout of a pair, whether the run made or reused them. Checks, such as a diagnosis, are left out.";

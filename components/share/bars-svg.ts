@@ -1,5 +1,10 @@
-import { type Bars, barRows, shortened } from "@/components/compare/bars";
-import type { Figure } from "@/lib/compare/standing";
+import {
+  type BarRow,
+  type Bars,
+  barRows,
+  shortened,
+  TIED_OPACITY,
+} from "@/components/compare/bars";
 import { type Html, html } from "@/lib/share/html";
 
 const WIDTH = 760;
@@ -8,18 +13,19 @@ const ROW_HEIGHT = 26;
 
 type Place = (value: number) => number;
 
-function marks(figure: Figure | null, fill: string, x: Place): Html | null {
+function marks({ figure, fill, tied = 0 }: BarRow, x: Place): Html | null {
   if (!figure) return null;
   const [from, to] = [x(Math.min(0, figure.mean)), x(Math.max(0, figure.mean))];
   const [low, high] = figure.interval?.map(x) ?? [];
   return html`<rect x="${from}" y="-7" width="${(to - from).toFixed(1)}" height="14" rx="2" fill="${fill}" fill-opacity="0.55"/>
+${tied > 0 && html`<rect x="${to}" y="-7" width="${(x(figure.mean + tied) - to).toFixed(1)}" height="14" rx="2" fill="${fill}" fill-opacity="${TIED_OPACITY}"/>`}
 ${figure.interval && html`<path d="M${low} -4v8m0 -4H${high}m0 -4v8" fill="none" stroke="var(--ink)"/>`}
 ${figure.points.map((point) => html`<circle cx="${x(point)}" r="3" fill="var(--ink)" fill-opacity="0.45"/>`)}`;
 }
 
 /** The screen's bar chart, drawn with no script. */
 export function barsSvg(chart: Bars): Html {
-  const { title, ticks, format, chance } = chart;
+  const { title, note, ticks, format, chance } = chart;
   const rows = barRows(chart);
   const bottom = rows.length * ROW_HEIGHT;
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
@@ -29,9 +35,10 @@ export function barsSvg(chart: Bars): Html {
     (tick) => html`<path d="M${x(tick)} 0V${bottom}" stroke="var(--line)"/>
 <text x="${x(tick)}" y="${bottom + 16}" text-anchor="middle" fill="var(--muted)">${format(tick)}</text>`,
   );
-  const drawn = rows.map(({ id, label, fill, figure = null }, index) => {
+  const drawn = rows.map((bar, index) => {
+    const { id, label, fill, figure } = bar;
     const row = id
-      ? html`<text x="8" y="4">${shortened(label)}</text>${marks(figure, fill, x)}<text x="${RIGHT + 12}" y="4">${format(figure?.mean)}</text>`
+      ? html`<text x="8" y="4">${shortened(label)}</text>${marks(bar, x)}<text x="${RIGHT + 12}" y="4">${format(figure?.mean)}</text>`
       : html`<text y="7" font-weight="600" fill="${fill}">${label}</text>`;
     return html`<g transform="translate(0 ${(index + 0.5) * ROW_HEIGHT})">${row}</g>\n`;
   });
@@ -39,5 +46,6 @@ export function barsSvg(chart: Bars): Html {
 <div class="scroll" tabindex="0"><svg role="img" aria-label="${title}" viewBox="0 0 ${WIDTH} ${bottom + 22}" fill="var(--ink)">
 ${axis}${drawn}
 ${chance !== null && html`<path d="M${x(chance)} 0V${bottom}" stroke="var(--muted)" stroke-dasharray="3 3"/>`}
-</svg></div>`;
+</svg></div>
+${note !== "" && html`<small>${note}</small>`}`;
 }

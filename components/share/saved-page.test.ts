@@ -36,6 +36,15 @@ it("draws unlike margins on separate axes, and keeps a dataset's name as text", 
   expect(page).not.toMatch(/NaN|undefined/);
 });
 
+it("continues an accuracy's bar with its ties, and says so", () => {
+  const runs = [madeRun("evolm", marginsOf("+0 0- ??"))];
+  const page = comparisonPage(compareRuns(runs, { ...query, measure: "accuracy" }));
+  // A quarter won and a half tied, on an axis that is 480 wide.
+  expect(page).toMatch(/x="210" y="-7" width="120.0".*\n<rect x="330" y="-7" width="240.0"/);
+  expect(page).toContain("The pale end of a bar is the share tied. A tie is a miss");
+  expect(comparisonPage(compareRuns(runs, query))).not.toContain("pale");
+});
+
 it.each([
   [
     [0.013, 0.31],

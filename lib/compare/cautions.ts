@@ -5,6 +5,7 @@ import { clusteredProportion } from "@/lib/stats/clustered-proportion";
 import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { pairedDifference } from "@/lib/stats/paired-difference";
 import { type Entrant, observed } from "./entrant";
+import { MANY_TIES } from "./measures";
 import type { Standing } from "./standing";
 
 /** What a reader must know before trusting a comparison. `runs` are labels. */
@@ -13,7 +14,7 @@ export type Caution =
   | { kind: "missing"; ids: string[] }
   | { kind: "pairs"; common: number }
   | { kind: "judges"; models: string[] }
-  | { kind: "unfinished" | "unscored" | "few" | "fallbacks" | "checks"; runs: string[] }
+  | { kind: "unfinished" | "unscored" | "few" | "fallbacks" | "checks" | "ties"; runs: string[] }
   | { kind: "hard_only"; run: string; afresh: Estimate | null; gain: Estimate | null };
 
 export type Placed = Entrant & { standing: Standing };
@@ -56,6 +57,7 @@ function hardOnly({ rows, standing }: Placed): Caution {
 const TESTS = {
   unfinished: ({ run }) => run.status !== "finished",
   unscored: ({ standing }) => standing.counts.unscored > 0,
+  ties: ({ standing }) => standing.tied > MANY_TIES,
   fallbacks: ({ rows }) => rows.some(({ fallbacks }) => fallbacks.length > 0),
   checks: ({ run: { summary } }) => wasChecked(summary) && !summary.checks,
   few: ({ standing: { counts } }) => counts.pairs > 0 && counts.conversations < MIN_CLUSTERS,

@@ -10,6 +10,9 @@ export type Measure = (typeof MEASURES)[number];
 export const SCALES = ["share", "points", "advantage", "own"] as const;
 export type Scale = (typeof SCALES)[number];
 
+/** Over this share of ties, accuracy alone misleads. */
+export const MANY_TIES = 0.2;
+
 /** The methods whose scores are the judge's 0–100, divided by 100. */
 const IN_POINTS = new Set([
   "two_phase",

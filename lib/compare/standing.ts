@@ -23,6 +23,8 @@ export type Standing = {
   /** The dataset and the split. */
   data: string;
   counts: Record<"pairs" | "conversations" | "wins" | "ties" | "losses" | "unscored", number>;
+  /** The share of the scored rollouts that tied. */
+  tied: number;
   figures: Record<Measure, Figure | null>;
   scales: Record<Measure, Scale>;
   /** Per rollout of the whole run, with reused replies and no checks. `tokens` is null if unreported. */
@@ -60,6 +62,7 @@ export function standingOf({ run, rows }: Entrant, label: string): Standing {
       conversations: new Set(values.accuracy.map(({ cluster }) => cluster)).size,
       ...{ wins: count("win"), ties: count("tie"), losses: count("loss"), unscored: count(null) },
     },
+    tied: count("tie") / (values.accuracy.length || 1),
     figures: byMeasure((measure) => {
       const estimate = measure === "accuracy" ? clusteredProportion : clusteredMean;
       return figureOf(estimate(values[measure]), values[measure]);

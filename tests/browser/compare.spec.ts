@@ -72,6 +72,8 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     const svg = (await save("SVG")).toString();
     expect(svg).toContain("<title>Accuracy, the share of pairs won</title>");
     expect(svg).toContain('fill="rgb(90, 68, 201)"');
+    expect(svg).toContain('fill-opacity="0.18"');
+    expect(svg).toContain("The pale end of a bar is the share tied.");
     expect(svg).toContain("data:font/woff2;base64,");
     expect(svg).not.toContain("var(");
     expect((await save("PNG")).readUInt32BE(16)).toBe(3 * Number(svg.match(/width="(\d+)"/)?.[1]));
@@ -82,7 +84,11 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
 
   await test.step("a bar leads to its pairs, and a pair to its calls and the playground", async () => {
     // Off the middle, where the line for chance crosses this bar. Recharts finds the row a frame late.
-    const bar = card("Side by side").locator(".recharts-rectangle").last();
+    const bar = card("Side by side")
+      .locator(".recharts-bar")
+      .first()
+      .locator(".recharts-rectangle")
+      .last();
     await bar.click({ position: { x: 20, y: 7 }, delay: 200 });
     await expect(page.getByRole("radio", { name: "All (72)" })).toBeChecked();
     await page.getByRole("radio", { name: "Gained (36)" }).click();
