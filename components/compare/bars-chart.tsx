@@ -12,18 +12,21 @@ import {
 import { AXIS, GRID } from "@/components/ui/chart-style";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { PairView } from "@/lib/compare/match-pairs";
-import { type BarRow, type Bars, barRows, shortened, TIED_OPACITY } from "./bars";
+import { type BarRow, type Bars, barRows, labelLines, rowHeight, TIED_OPACITY } from "./bars";
 import { showPairsOf } from "./show-pairs";
 
-const ROW_HEIGHT = 26;
 const LABEL_WIDTH = 176;
 const BAR = { barSize: 14, radius: 2, isAnimationActive: false };
 
 function RowLabel({ row, y }: { row: BarRow | undefined; y: number }): ReactNode {
   if (!row) return null;
   return row.id ? (
-    <text x={8} y={y} dy={4} fontSize={12} fill="var(--ink)">
-      {shortened(row.label)}
+    <text fontSize={12} fill="var(--ink)">
+      {labelLines(row.label).map(({ text, dy }) => (
+        <tspan key={dy} x={8} y={y + dy}>
+          {text}
+        </tspan>
+      ))}
     </text>
   ) : (
     <text x={0} y={y} dy={7} fontSize={11} fontWeight={600} fill={row.fill}>
@@ -50,7 +53,7 @@ export function BarsChart({ chart, source, view }: Props): ReactNode {
           ...{ key, fill, tied, mean: figure?.mean },
           reach: figure?.interval?.map((end) => Math.abs(end - figure.mean)),
         }))}
-        height={rows.length * ROW_HEIGHT + 28}
+        height={rows.length * rowHeight(chart) + 28}
         margin={{ top: 0 }}
         aria-label={`${title}: ${values.join(", ")}`}
         className="w-full cursor-pointer"

@@ -112,10 +112,30 @@ export function barRows({ bars }: Bars): BarRow[] {
   });
 }
 
-/** The end of a long label is what sets it apart, so the middle goes. */
-export function shortened(label: string): string {
-  const letters = [...label];
-  return letters.length > 26
-    ? [...letters.slice(0, 13), "…", ...letters.slice(-12)].join("")
-    : label;
+const LINE_LENGTH = 25;
+const MOST_LINES = 4;
+const LINE_HEIGHT = 14;
+
+/** Breaks at a space, or else after a slash or a hyphen, as in a model's name. */
+const LINE = new RegExp(
+  `\\S.{0,${LINE_LENGTH - 1}}(?=\\s|$)|\\S.{0,${LINE_LENGTH - 2}}[/-]|\\S{1,${LINE_LENGTH}}`,
+  "gu",
+);
+
+/** A label's lines, each with its baseline's distance from the middle of the row. */
+export function labelLines(label: string): { text: string; dy: number }[] {
+  const lines: string[] = label.match(LINE) ?? [];
+  // The end of a very long label is what sets it apart, so the middle goes.
+  if (lines.length > MOST_LINES) {
+    lines.splice(MOST_LINES - 1, Infinity, `…${[...label].slice(1 - LINE_LENGTH).join("")}`);
+  }
+  return lines.map((text, index) => ({
+    text,
+    dy: 4 + (index - (lines.length - 1) / 2) * LINE_HEIGHT,
+  }));
+}
+
+/** A chart's rows are of one height, which its longest label sets. */
+export function rowHeight({ bars }: Bars): number {
+  return 12 + LINE_HEIGHT * Math.max(1, ...bars.map(({ label }) => labelLines(label).length));
 }

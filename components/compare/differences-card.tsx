@@ -37,7 +37,9 @@ export function DifferencesCard({ comparison }: { comparison: Comparison }): Rea
           <Table label="Paired differences" columns={DIFFERENCE_COLUMNS}>
             {comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => (
               <tr key={id} className="align-top whitespace-nowrap">
-                <th scope="row">{standingById(comparison, id).label}</th>
+                <th scope="row" className="min-w-36 whitespace-normal wrap-anywhere">
+                  {standingById(comparison, id).label}
+                </th>
                 <td>
                   <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].text}</Badge>
                 </td>

@@ -51,7 +51,11 @@ export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode
   );
   const columns = ["Pair", run.label, ...(isAlone ? [] : [reference.label])];
   return (
-    <div id={PAIRS_ANCHOR} tabIndex={-1} className="min-h-[50dvh] scroll-mt-14 outline-none">
+    <div
+      id={PAIRS_ANCHOR}
+      tabIndex={-1}
+      className="min-h-[50dvh] scroll-mt-14 outline-none [&_thead_th]:whitespace-normal [&_thead_th]:wrap-anywhere"
+    >
       <Card
         flush
         title="Pairs"

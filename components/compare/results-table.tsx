@@ -37,7 +37,7 @@ function ResultRow({ standing }: { standing: Standing }): ReactNode {
   const { id, label, counts, cost } = standing;
   return (
     <tr className="align-top whitespace-nowrap">
-      <th scope="row">
+      <th scope="row" className="min-w-36 whitespace-normal wrap-anywhere">
         <Link href={`/runs/${encodeURIComponent(id)}`} prefetch={false} className="link">
           {label}
         </Link>

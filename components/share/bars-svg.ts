@@ -2,14 +2,14 @@ import {
   type BarRow,
   type Bars,
   barRows,
-  shortened,
+  labelLines,
+  rowHeight,
   TIED_OPACITY,
 } from "@/components/compare/bars";
 import { type Html, html } from "@/lib/share/html";
 
 const WIDTH = 760;
 const [LEFT, RIGHT] = [210, 690];
-const ROW_HEIGHT = 26;
 
 type Place = (value: number) => number;
 
@@ -27,7 +27,8 @@ ${figure.points.map((point) => html`<circle cx="${x(point)}" r="3" fill="var(--i
 export function barsSvg(chart: Bars): Html {
   const { title, note, ticks, format, chance } = chart;
   const rows = barRows(chart);
-  const bottom = rows.length * ROW_HEIGHT;
+  const height = rowHeight(chart);
+  const bottom = rows.length * height;
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   const x: Place = (value) =>
     Number((LEFT + ((RIGHT - LEFT) * (value - low)) / (high - low)).toFixed(1));
@@ -38,9 +39,9 @@ export function barsSvg(chart: Bars): Html {
   const drawn = rows.map((bar, index) => {
     const { id, label, fill, figure } = bar;
     const row = id
-      ? html`<text x="8" y="4">${shortened(label)}</text>${marks(bar, x)}<text x="${RIGHT + 12}" y="4">${format(figure?.mean)}</text>`
+      ? html`${labelLines(label).map(({ text, dy }) => html`<text x="8" y="${dy}">${text}</text>`)}${marks(bar, x)}<text x="${RIGHT + 12}" y="4">${format(figure?.mean)}</text>`
       : html`<text y="7" font-weight="600" fill="${fill}">${label}</text>`;
-    return html`<g transform="translate(0 ${(index + 0.5) * ROW_HEIGHT})">${row}</g>\n`;
+    return html`<g transform="translate(0 ${(index + 0.5) * height})">${row}</g>\n`;
   });
   return html`<h3>${title}</h3>
 <div class="scroll" tabindex="0"><svg role="img" aria-label="${title}" viewBox="0 0 ${WIDTH} ${bottom + 22}" fill="var(--ink)">

@@ -37,7 +37,7 @@ function resultRow(standing: Standing): Html {
     formatNumber(cost?.calls, 2),
     formatNumber(cost?.tokens, 0),
   ];
-  return html`<tr><th scope="row">${label}<small>${modelsText(standing)}</small></th>${measures}
+  return html`<tr><th scope="row" class="run">${label}<small>${modelsText(standing)}</small></th>${measures}
 <td>${recordText(standing)}<small>${sizeText(counts.pairs, counts.conversations)}</small></td>
 ${plain.map((text) => html`<td>${text}</td>`)}</tr>\n`;
 }
@@ -58,7 +58,7 @@ function differences(comparison: Comparison): Html {
   const rows = comparison.differences.map(({ id, figure, pValue, correctedP, verdict }) => {
     const cells = [formatNumber(figure?.count), pText(pValue), pText(correctedP)];
     const { text, tone } = VERDICTS[verdict];
-    return html`<tr><th scope="row">${standingById(comparison, id).label}</th><td class="${tone}">${text}</td>
+    return html`<tr><th scope="row" class="run">${standingById(comparison, id).label}</th><td class="${tone}">${text}</td>
 <td>${chart.format(figure?.mean)}<small>${formatInterval(figure, chart.format)}</small></td>
 ${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
   });

@@ -10,7 +10,7 @@ main,section,.stack{display:flex;flex-direction:column;gap:10px;min-width:0}
 main{max-width:1180px;margin:auto;padding:24px 12px 48px;gap:14px}
 section{background:var(--surface);border:1px solid var(--line);border-radius:8px;padding:12px}
 h1{font-size:20px}h2{font-size:14px}h3{font-size:12px;color:var(--muted);font-weight:500}
-p{overflow-wrap:anywhere}
+p,h3{overflow-wrap:anywhere}
 small,.neutral{color:var(--muted)}small{display:block;font-size:12px}
 .columns{display:grid;gap:14px;grid-template-columns:repeat(auto-fit,minmax(min(320px,100%),1fr))}
 .notice{background:var(--warn-soft);color:var(--warn);border-radius:6px;padding:6px 10px}
@@ -21,6 +21,7 @@ summary{cursor:pointer;color:var(--accent)}details>.stack{margin:8px 0}
 .scroll{overflow-x:auto}
 table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}
 th,td{text-align:left;vertical-align:top;font-weight:400;padding:5px 10px;white-space:nowrap}
+th.run{white-space:normal;overflow-wrap:anywhere;min-width:160px}
 thead th{color:var(--muted);font-size:12px}tbody tr{border-top:1px solid var(--line)}
 .group{background:var(--sunken)}
 svg{display:block;width:100%;min-width:560px;max-width:820px;font-size:12px}
