@@ -9,8 +9,7 @@ import {
   gapTitle,
   groupsOf,
   levelFormat,
-  MEASURE_NAMES,
-  SCALE_NAMES,
+  levelTitle,
   SIGHT_COLORS,
   TIES_NOTE,
 } from "./words";
@@ -69,7 +68,7 @@ export function levelBars({ standings, measure }: Comparison): Bars[] {
     if (bars.length === 0) return [];
     const pale = bars.some(({ tied }) => tied > 0) ? `${TIES_NOTE} ` : "";
     return {
-      title: `${MEASURE_NAMES[measure]}, ${SCALE_NAMES[scale]}`,
+      title: levelTitle(measure, scale),
       note: isShare ? pale + CHANCE_NOTE : "",
       bars,
       format: levelFormat(measure),

@@ -98,7 +98,7 @@ export function PairsCard({ comparison }: { comparison: Comparison }): ReactNode
                   ))}
                 </Table>
                 <TableFooter page={data.page + 1} pages={data.pages}>
-                  Lowest margin first. A margin opens its calls.
+                  Margins are in points, the lowest first. A margin opens its calls.
                 </TableFooter>
               </>
             )

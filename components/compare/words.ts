@@ -14,12 +14,17 @@ export const MEASURE_NAMES: Record<Measure, string> = {
   reward: "Reward",
 };
 
-export const SCALE_NAMES: Record<Scale, string> = {
+const SCALE_NAMES: Record<Scale, string> = {
   share: "the share of pairs won",
-  points: "in the judge’s points ÷ 100",
+  points: "in the judge’s points",
   advantage: "as the margin less the baseline’s",
   own: "on each method’s own scale, so the bars do not compare",
 };
+
+export function levelTitle(measure: Measure, scale: Scale): string {
+  const divided = measure === "reward" && scale === "points" ? " ÷ 100" : "";
+  return `${MEASURE_NAMES[measure]}, ${SCALE_NAMES[scale]}${divided}`;
+}
 
 /** Beside a number that is not in the judge's points. */
 export const SCALE_TAGS: Partial<Record<Scale, string>> = {
@@ -63,18 +68,25 @@ export const DIFFERENCES_NOTE =
 
 export type Formatter = (value: number | null | undefined) => string;
 
+/** A fraction as points out of 100. */
+export function pointsText(value: number | null | undefined, decimals = 1): string {
+  return formatSigned(typeof value === "number" ? value * 100 : value, decimals);
+}
+
+const inPoints: Formatter = (value) => pointsText(value);
+
 export function levelFormat(measure: Measure): Formatter {
-  return measure === "accuracy" ? formatPercent : (value) => formatSigned(value, 3);
+  if (measure === "accuracy") return formatPercent;
+  return measure === "margin" ? inPoints : (value) => formatSigned(value, 3);
 }
 
 /** Accuracies differ in percentage points. */
 export function gapFormat(measure: Measure): Formatter {
-  if (measure !== "accuracy") return levelFormat(measure);
-  return (value) => formatSigned(typeof value === "number" ? value * 100 : value, 1);
+  return measure === "accuracy" ? inPoints : levelFormat(measure);
 }
 
 export function gapTitle(measure: Measure, reference: string): string {
-  const unit = measure === "accuracy" ? ", in percentage points" : "";
+  const unit = { accuracy: ", in percentage points", margin: ", in points", reward: "" }[measure];
   return `${MEASURE_NAMES[measure]} less that of “${reference}”${unit}`;
 }
 
@@ -121,7 +133,9 @@ export function groupsOf<Item extends { sees: Sight }>(items: Item[]): [Sight, I
 
 export const RESULT_COLUMNS = [
   "Run",
-  ...Object.values(MEASURE_NAMES),
+  "Accuracy",
+  "Margin, in points",
+  "Reward",
   "Won / tied / lost",
   "Unscored",
   "Calls per pair",

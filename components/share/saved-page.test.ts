@@ -24,14 +24,15 @@ it("draws unlike margins on separate axes, and keeps a dataset's name as text", 
   ];
   const page = comparisonPage(compareRuns(runs, query));
   expect(page.match(/(?<=<svg role="img" aria-label=")[^"]+/g)).toEqual([
-    "Margin, in the judge’s points ÷ 100",
+    "Margin, in the judge’s points",
     "Margin, on each method’s own scale, so the bars do not compare",
-    "Margin less that of “No rubric”",
+    "Margin less that of “No rubric”, in points",
   ]);
   expect(page).toContain(
     "Data: &lt;b&gt;Tom &amp; Ann&lt;/b&gt;, test; 4 pairs in 2 conversations.",
   );
-  // 0.125 on an axis from 0 to 0.2 that is 480 wide.
+  expect(page).toMatch(/<td>\+12\.5 .*<td>\+0\.125 /);
+  // 12.5 points on an axis from 0 to 20 that is 480 wide.
   expect(page).toContain('<rect x="210" y="-7" width="300.0"');
   expect(page).not.toMatch(/NaN|undefined/);
 });

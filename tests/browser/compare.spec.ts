@@ -47,7 +47,7 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     await evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
     await evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
   ];
-  const baseline = [/^50%/, /^\+0.05/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
+  const baseline = [/^50%/, /^\+5\+/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
   const gain = ["Higher, on unequal terms", "+50+50 to +50", "72", "< 0.001", "< 0.001"];
 
   await page.goto("/compare");
@@ -55,7 +55,7 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     /^Sees the conversation only/,
     /^No rubric/,
     /^Has seen feedback on the pair/,
-    /^Two phases.*100%.*\+0.333.*\+0.283less baseline/,
+    /^Two phases.*100%.*\+33\.3.*\+0.283less baseline/,
   ]);
   await expect(row(page, "Results", "No rubric")).toHaveText(baseline);
   await expect(row(page, "Paired differences", "Two phases")).toHaveText(gain);
@@ -95,7 +95,7 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     await expect(card("Pairs")).toContainText("1 of 3");
     const [own, reference] = await card("Pairs").locator("tbody tr").first().locator("td").all();
     await expect(reference as Locator).toContainText("Tied0");
-    await own?.getByRole("button", { name: "+0.2" }).click();
+    await own?.getByRole("button", { name: "+20" }).click();
     await expect(page.getByRole("dialog")).toContainText("<score>70</score>");
     await page.keyboard.press("Escape");
     await own?.getByRole("button", { name: "Open in the playground" }).click();
