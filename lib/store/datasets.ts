@@ -36,6 +36,12 @@ export function findDataset(store: Store, idOrName: string): Dataset | undefined
   return row && datasetFrom(row);
 }
 
+/** Undefined once the dataset has been deleted. */
+export function datasetNameOf(store: Store, id: string): string | undefined {
+  const row = store.get<{ name: string }>("SELECT name FROM datasets WHERE id = ?", id);
+  return row && JSON.parse(row.name);
+}
+
 export function requireDataset(store: Store, idOrName: string): { key: number; dataset: Dataset } {
   const row = findRow(store, idOrName);
   if (!row) throw new UserError(`There is no dataset "${idOrName}". It may have been deleted.`);

@@ -3,6 +3,7 @@ import type { Step } from "@/lib/evolve/step";
 import { type StepSummary, summariseStep } from "@/lib/evolve/step-summary";
 import { UserError } from "@/lib/result";
 import type { SqlValue, Store } from "./database";
+import { datasetNameOf } from "./datasets";
 
 function parsed<T>(store: Store, sql: string, ...values: SqlValue[]): T[] {
   return store.all<{ json: string }>(sql, ...values).map(({ json }) => JSON.parse(json));
@@ -13,6 +14,11 @@ function required<T>(found: T | undefined): T {
   throw new UserError("There is no such evolution. It may have been deleted.");
 }
 
+function withCurrentName(store: Store, evolution: Evolution): Evolution {
+  const datasetName = datasetNameOf(store, evolution.plan.dataset) ?? evolution.datasetName;
+  return { ...evolution, datasetName };
+}
+
 export function insertEvolution(store: Store, evolution: Evolution, places: TrainPlaces): void {
   const sql = "INSERT INTO evolutions (id, evolution, conversations) VALUES (?, ?, ?)";
   store.run(sql, evolution.id, JSON.stringify(evolution), JSON.stringify(places));
@@ -20,12 +26,13 @@ export function insertEvolution(store: Store, evolution: Evolution, places: Trai
 
 /** Newest first. */
 export function listEvolutions(store: Store): Evolution[] {
-  return parsed(store, "SELECT evolution AS json FROM evolutions ORDER BY key DESC");
+  const sql = "SELECT evolution AS json FROM evolutions ORDER BY key DESC";
+  return parsed<Evolution>(store, sql).map((evolution) => withCurrentName(store, evolution));
 }
 
 export function requireEvolution(store: Store, id: string): Evolution {
   const sql = "SELECT evolution AS json FROM evolutions WHERE id = ?";
-  return required(parsed<Evolution>(store, sql, id)[0]);
+  return withCurrentName(store, required(parsed<Evolution>(store, sql, id)[0]));
 }
 
 export function trainPlacesOf(store: Store, id: string): TrainPlaces {

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
+import { findRunsLike } from "@/lib/run/start-run";
 import { madeRun, marginsOf, saveMadeRun } from "@/tests/support/made-run";
+import { runStage } from "@/tests/support/run-stage";
 import { temporaryStore } from "@/tests/support/temporary-store";
+import { renameDataset } from "./datasets";
 import { runObservations } from "./rollouts";
-import { requireRunWithRows } from "./runs";
+import { listRuns, requireRunWithRows } from "./runs";
 
 test("a run that ends while its rows are read is not shown as finished with some of them", () => {
   const store = temporaryStore();
@@ -13,4 +16,15 @@ test("a run that ends while its rows are read is not shown as finished with some
     return early;
   });
   expect([run.status, rows.length]).toEqual(["running", 1]);
+});
+
+test("a run shows its dataset's current name, keeps the stored one, and still resumes", async () => {
+  const { store, run, resume, specOf } = await runStage();
+  const { id } = await run({}, { maxCalls: 5 });
+  saveMadeRun(store, madeRun("length", marginsOf("+")));
+  renameDataset(store, "sample", "Renamed");
+  expect(listRuns(store).map(({ spec }) => spec.dataset.name)).toEqual(["made", "Renamed"]);
+  expect(findRunsLike(store, specOf())).toEqual([id]);
+  expect((await resume(id, { maxCalls: null })).status).toBe("finished");
+  expect(store.all("SELECT 1 FROM runs WHERE heading LIKE '%Renamed%'")).toEqual([]);
 });

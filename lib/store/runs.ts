@@ -4,6 +4,7 @@ import type { RolloutRow } from "@/lib/run/rollout";
 import type { Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
 import { type RunSummary, summarise, wasChecked } from "@/lib/run/summary";
 import type { Store } from "./database";
+import { datasetNameOf } from "./datasets";
 import { checksCost, neededCost, RUN_KEY, runObservations } from "./rollouts";
 
 /** A running run that has not been heard from for this long has lost its process. */
@@ -34,10 +35,14 @@ function statusOf({ status, isOwned, beatAt }: Row): RunStatus {
   return isOwned ? "running" : status;
 }
 
-function stateOf(row: Row): RunState {
-  const { heading, progress, calls, inputTokens, outputTokens, costUsd } = row;
+function stateOf(store: Store, row: Row): RunState {
+  const { progress, calls, inputTokens, outputTokens, costUsd } = row;
+  const heading: RunHeading = JSON.parse(row.heading);
+  const { dataset } = heading.spec;
+  // The stored name is that of the run's start, and serves once the dataset is gone.
+  dataset.name = datasetNameOf(store, dataset.id) ?? dataset.name;
   return {
-    ...JSON.parse(heading),
+    ...heading,
     status: statusOf(row),
     progress: JSON.parse(progress),
     spent: { calls, inputTokens, outputTokens, costUsd },
@@ -54,7 +59,7 @@ export function currentSummary(
 }
 
 function runOf(store: Store, row: Row, rows?: RolloutRow[]): Run {
-  const state = stateOf(row);
+  const state = stateOf(store, row);
   const summary = row.summary ? JSON.parse(row.summary) : currentSummary(store, state.id, rows);
   return { ...state, summary };
 }
@@ -81,7 +86,7 @@ export function requireRunWithRows(
 }
 
 export function requireRunState(store: Store, id: string): RunState {
-  return stateOf(requireRow(store, id));
+  return stateOf(store, requireRow(store, id));
 }
 
 /** Newest first. */
@@ -91,7 +96,7 @@ export function listRuns(store: Store): Run[] {
 
 /** Newest first. */
 export function listRunStates(store: Store): RunState[] {
-  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map(stateOf);
+  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map((row) => stateOf(store, row));
 }
 
 export function hasRun(store: Store, id: string): boolean {
