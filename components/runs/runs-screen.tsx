@@ -18,16 +18,27 @@ import { Page } from "@/components/ui/page";
 import { Progress } from "@/components/ui/progress";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Table } from "@/components/ui/table";
-import { plannedRollouts, type Run } from "@/lib/run/run";
+import { type CallGap, callGapOf } from "@/lib/run/call-gap";
+import { type Listed, plannedRollouts, type Run } from "@/lib/run/run";
 import { runMarks } from "@/lib/run/run-marks";
 import { pollInterval, RUNS_PATH, useMethods } from "./run-data";
 import { pairsInWords, SightBadge, StatusBadge } from "./run-words";
 
 const COLUMNS = ["Method", "Accuracy", "Pairs", "Status", "Rollouts", "Reward", "Calls", "Started"];
 
-function Row({ run, label }: { run: Run; label: string }): ReactNode {
+const GAP_CAUSES: Record<CallGap["cause"], string> = {
+  reused: "of them reused",
+  retried: "more failed, then retried",
+  unfinished: "more for unfinished pairs",
+  picking: "more to find hard pairs",
+};
+
+function Row({ run, label }: { run: Listed<Run>; label: string }): ReactNode {
   const { summary, status, models } = run;
   const planned = plannedRollouts(run);
+  const gap = callGapOf(run);
+  // Under an evolution's heading, a mark would only repeat it.
+  const marks = run.evolution ? [] : runMarks(run);
   return (
     <tr className="align-top whitespace-nowrap">
       <th scope="row" className="max-sm:max-w-52 max-sm:min-w-48 max-sm:whitespace-normal">
@@ -36,7 +47,7 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
         </Link>
         <SightBadge sees={run.sees} />
         <div className="max-w-96 truncate text-xs text-muted">
-          {[...runMarks(run), [...new Set(Object.values(models))].join(", judged by ")]
+          {[...marks, [...new Set(Object.values(models))].join(", judged by ")]
             .filter(Boolean)
             .join(" · ")}
         </div>
@@ -44,6 +55,10 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
       <td>
         <span className="font-medium">{formatPercent(summary.accuracy?.mean)}</span>
         <div className="text-xs text-muted">{formatInterval(summary.accuracy, formatPercent)}</div>
+        {/* A phone shows only these two columns without scrolling. */}
+        <div aria-hidden className="sm:hidden">
+          <StatusBadge run={run} />
+        </div>
       </td>
       <td className="max-w-64 truncate">{pairsInWords(run)}</td>
       <td>
@@ -62,9 +77,11 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
       <td>{formatSigned(summary.reward?.mean, 3)}</td>
       <td>
         {formatNumber(summary.needed.calls)}
-        {run.spent.calls !== summary.needed.calls && (
+        {gap && (
           <div className="text-xs text-muted">
-            {run.spent.calls === 0 ? "all reused" : `${formatNumber(run.spent.calls)} spent`}
+            {run.spent.calls === 0
+              ? "all reused"
+              : `${formatNumber(gap.calls)} ${GAP_CAUSES[gap.cause]}`}
           </div>
         )}
       </td>
@@ -73,8 +90,56 @@ function Row({ run, label }: { run: Run; label: string }): ReactNode {
   );
 }
 
-export function RunsScreen(): ReactNode {
+function RunsTable({ label, runs }: { label: string; runs: Listed<Run>[] }): ReactNode {
   const methods = useMethods().data;
+  const labelOf = ({ spec, evolution }: Listed<Run>): string =>
+    evolution?.writer ?? methods?.find(({ name }) => name === spec.method)?.label ?? spec.method;
+  return (
+    runs.length > 0 && (
+      <Table boxed label={label} columns={COLUMNS}>
+        {runs.map((run) => (
+          <Row key={run.id} run={run} label={labelOf(run)} />
+        ))}
+      </Table>
+    )
+  );
+}
+
+function EvolutionRuns({ id, runs }: { id: string; runs: Listed<Run>[] }): ReactNode {
+  const name = runs[0]?.origin.kind === "recording" ? "the recorded evolution" : `evolution ${id}`;
+  return (
+    <section className="flex flex-col gap-2">
+      <div>
+        <h2 className="font-semibold">
+          Held-out test of{" "}
+          <Link href={`/evolve?evolution=${id}`} prefetch={false} className="link">
+            {name}
+          </Link>
+        </h2>
+        <p className="text-xs text-muted">
+          Judged in a separate sitting. A judge does not always repeat itself, so these may differ
+          from other runs on the same pairs.
+        </p>
+      </div>
+      <RunsTable label={`Held-out test of ${name}`} runs={runs} />
+    </section>
+  );
+}
+
+function RunLists({ runs }: { runs: Listed<Run>[] }): ReactNode {
+  const runsOf = (id?: string): Listed<Run>[] => runs.filter((run) => run.evolution?.id === id);
+  const evolutions = new Set(runs.flatMap(({ evolution }) => evolution?.id ?? []));
+  return (
+    <>
+      <RunsTable label="Runs" runs={runsOf(undefined)} />
+      {[...evolutions].map((id) => (
+        <EvolutionRuns key={id} id={id} runs={runsOf(id)} />
+      ))}
+    </>
+  );
+}
+
+export function RunsScreen(): ReactNode {
   const started = useUrlParams().get("started");
   const runs = useRoute<typeof GET>(
     RUNS_PATH,
@@ -82,8 +147,6 @@ export function RunsScreen(): ReactNode {
     // Slowly when nothing runs, to notice a run that the command line starts.
     { refetchInterval: ({ state }) => state.data?.map(pollInterval).findLast(Boolean) || 5000 },
   );
-  const labelOf = ({ spec }: Run): string =>
-    methods?.find(({ name }) => name === spec.method)?.label ?? spec.method;
   return (
     <Page
       title="Runs"
@@ -111,11 +174,7 @@ export function RunsScreen(): ReactNode {
               One episode is an anecdote. Start a run to see how a method does on a whole split.
             </Empty>
           ) : (
-            <Table boxed label="Runs" columns={COLUMNS}>
-              {list.map((run) => (
-                <Row key={run.id} run={run} label={labelOf(run)} />
-              ))}
-            </Table>
+            <RunLists runs={list} />
           )
         }
       </Loaded>

@@ -1,11 +1,11 @@
 import type { RolloutRow } from "@/lib/run/rollout";
-import type { Run } from "@/lib/run/run";
+import type { Listed, Run } from "@/lib/run/run";
 import { isWin, observe } from "@/lib/run/summary";
 import type { PairObservation } from "@/lib/stats/paired-difference";
 import type { Measure } from "./measures";
 
 /** A run with its rollouts' numbers. */
-export type Entrant = { run: Run; rows: RolloutRow[] };
+export type Entrant = { run: Listed<Run>; rows: RolloutRow[] };
 
 export function observed(rows: RolloutRow[], measure: Measure): PairObservation[] {
   return observe(rows, measure === "accuracy" ? isWin : (row) => row[measure]);

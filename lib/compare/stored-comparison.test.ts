@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { installRecordedEvolution } from "@/lib/evolve/recorded-evolution";
 import { resolveSettings } from "@/lib/settings/settings";
+import { changeEvolution, listEvolutions } from "@/lib/store/evolutions";
 import { saveRollouts } from "@/lib/store/rollouts";
 import { archiveRun, saveFinishedRun } from "@/lib/store/run-archive";
 import { currentSummary } from "@/lib/store/runs";
@@ -142,6 +144,28 @@ it("leaves the checks out of a method's cost, and says where it cannot", async (
   saveFinishedRun(store, archive);
   expect(compared(id).cautions).toContainEqual({ kind: "checks", runs: ["Two phases"] });
   expect(currentSummary(store, id)).toEqual(summary);
+});
+
+it("names an evolution's writers, and tells its baselines from others", () => {
+  const { store, at } = storeWith(madeRun("phase1_only", FOUR));
+  installRecordedEvolution(store);
+  const [{ id, runs }] = listEvolutions(store);
+  const evolved = { name: "evolved", label: "Evolved writer", runId: "phase1_only" };
+  const ids = changeEvolution(store, id, { runs: [evolved, ...runs] }).runs.map((run) => run.runId);
+  const spec = { dataset: { id: "sample", name: "sample" } };
+  saveMadeRun(store, madeRun("length", FOUR, { ...RECORDED, spec, models: {} }));
+  expect(
+    at(`runs=length,${ids}`)
+      .standings.map(({ label }) => label)
+      .sort(),
+  ).toEqual([
+    "Evolved writer",
+    "Generic rubric",
+    `Longer wins (evolution ${id})`,
+    "Longer wins (recorded)",
+    "No rubric",
+    "Starting writer",
+  ]);
 });
 
 describe("the pairs behind a comparison", () => {

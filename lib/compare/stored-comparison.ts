@@ -1,4 +1,5 @@
 import type { Store } from "@/lib/store/database";
+import { evolutionMarker } from "@/lib/store/evolution-runs";
 import { keptObservations } from "@/lib/store/kept-observations";
 import { hasRun, listRunStates, requireRunWithRows } from "@/lib/store/runs";
 import { type Comparison, compareRuns } from "./comparison";
@@ -7,7 +8,8 @@ import type { Entrant } from "./entrant";
 import type { ComparisonQuery } from "./query";
 
 export function loadEntrant(store: Store, id: string): Entrant {
-  return requireRunWithRows(store, id, keptObservations);
+  const { run, rows } = requireRunWithRows(store, id, keptObservations);
+  return { run: evolutionMarker(store)(run), rows };
 }
 
 /** A link outlives a deleted run: the rest are compared, and the missing one is named. */

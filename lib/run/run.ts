@@ -100,6 +100,11 @@ export type Run = RunHeading & {
   summary: RunSummary;
 };
 
+/** With the evolution whose held-out test it is, if any. `writer` names that evolution's two. */
+export type Listed<Some extends RunHeading> = Some & {
+  evolution?: { id: string; writer?: string };
+};
+
 export function plannedRollouts({ selection, spec }: RunHeading): number | null {
   return selection && selection.pairs * spec.rolloutsPerExample;
 }

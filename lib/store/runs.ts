@@ -1,10 +1,11 @@
 import { UserError } from "@/lib/result";
 import { type Cost, NO_COST } from "@/lib/run/cost";
 import type { RolloutRow } from "@/lib/run/rollout";
-import type { Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
+import type { Listed, Run, RunHeading, RunProgress, RunStatus } from "@/lib/run/run";
 import { type RunSummary, summarise, wasChecked } from "@/lib/run/summary";
 import type { Store } from "./database";
 import { datasetNameOf } from "./datasets";
+import { evolutionMarker } from "./evolution-runs";
 import { checksCost, neededCost, RUN_KEY, runObservations } from "./rollouts";
 
 /** A running run that has not been heard from for this long has lost its process. */
@@ -90,8 +91,9 @@ export function requireRunState(store: Store, id: string): RunState {
 }
 
 /** Newest first. */
-export function listRuns(store: Store): Run[] {
-  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map((row) => runOf(store, row));
+export function listRuns(store: Store): Listed<Run>[] {
+  const mark = evolutionMarker(store);
+  return store.all<Row>(`${SELECT} ORDER BY key DESC`).map((row) => mark(runOf(store, row)));
 }
 
 /** Newest first. */

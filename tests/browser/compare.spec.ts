@@ -129,3 +129,20 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
   await expect(row(page, "Results", "No rubric")).toHaveText(baseline);
   await expect(row(page, "Paired differences", "Two phases")).toHaveText(gain);
 });
+
+test("the list of runs sets an evolution's apart, and a phone shows their status", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("/runs");
+  await expect(row(page, "Runs", "No rubric").first()).toContainText("45.8%");
+  await expect(row(page, "Runs", "No rubric").getByText("Recorded").first()).toBeInViewport({
+    ratio: 1,
+  });
+  await expect(row(page, "Held-out test", "Starting writer").first()).toContainText("52.8%");
+  await expect(row(page, "Held-out test", "Generic rubric").nth(5)).toHaveText(
+    "486 more failed, then retried",
+  );
+  await page.getByRole("link", { name: "the recorded evolution" }).click();
+  await expect(page.getByText("A recording of")).toBeVisible();
+});
