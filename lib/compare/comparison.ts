@@ -40,7 +40,7 @@ function referenceAmong(entrants: Entrant[], wanted: string | null): Entrant | u
 
 export function compareRuns(
   given: Entrant[],
-  { against, common, measure }: Omit<ComparisonQuery, "runs">,
+  { against, common, measure }: Omit<ComparisonQuery, "runs" | "with">,
 ): Comparison {
   const shared = commonPairs(given);
   const entrants = common ? keepTo(shared, given) : given;

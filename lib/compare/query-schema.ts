@@ -10,6 +10,7 @@ export const comparisonQuerySchema = z.object({
     .array(runId)
     .refine((ids) => ids.length <= MOST_RUNS, `Compare takes up to ${MOST_RUNS} runs at a time.`)
     .nullable(),
+  with: runId.nullable(),
   against: runId.nullable(),
   common: z.boolean(),
   measure: z.enum(MEASURES),

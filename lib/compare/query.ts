@@ -7,6 +7,8 @@ export const MOST_RUNS = 26;
 export type ComparisonQuery = {
   /** Null for the latest runs that compare. */
   runs: string[] | null;
+  /** With no `runs`: this run, and the latest that compare with it. */
+  with: string | null;
   /** The run that the others are measured against. */
   against: string | null;
   /** Keeps to the pairs that every run scored. */
@@ -19,6 +21,7 @@ export function queryFromParams(params: Pick<URLSearchParams, "get">): Compariso
   const runs = [...new Set(ids.filter(Boolean))];
   return {
     runs: runs.length > 0 ? runs : null,
+    with: params.get("with") || null,
     against: params.get("against"),
     common: params.get("common") === "1",
     measure: MEASURES.find((measure) => measure === params.get("measure")) ?? "accuracy",

@@ -87,6 +87,26 @@ describe("the runs shown by default", () => {
   });
 });
 
+it("sets a named run beside the latest that share a pair with it", () => {
+  const disjoint = madeRun("random", marginsOf("+++++"));
+  const { shown, at } = storeWith(
+    madeRun("two_phase", marginsOf("++"), { id: "small", createdAt: 1 }),
+    madeRun("no_rubric", FOUR, { id: "old", createdAt: 2 }),
+    madeRun("no_rubric", FOUR, { id: "new", createdAt: 3 }),
+    madeRun("length", FOUR, { createdAt: 4 }),
+    madeRun("evolm", FOUR, ELSEWHERE),
+    madeRun("rlcer", FOUR, { spec: { hardOnly: true } }),
+    madeRun("phase1_only", FOUR, RECORDED),
+    { ...disjoint, rows: disjoint.rows.slice(4) },
+  );
+  expect(shown()).toEqual(["length", "new"]);
+  expect(shown("with=small")).toEqual(["length", "new", "small"]);
+  expect(shown("with=old")).toEqual(["length", "old", "small"]);
+  expect(shown("with=phase1_only")).toEqual(["length", "new", "phase1_only", "small"]);
+  expect(shown("with=small&runs=old")).toEqual(["old"]);
+  expect(at("with=gone").cautions).toEqual([{ kind: "missing", ids: ["gone"] }]);
+});
+
 it("reads a link as people type it, and names a run that is gone", () => {
   const { at, shown } = storeWith(madeRun("no_rubric", FOUR), madeRun("length", FOUR));
   expect(shown("runs=length, no_rubric,,length&measure=speed")).toEqual(["length", "no_rubric"]);
@@ -100,6 +120,7 @@ it("reads any comparison back from its link", () => {
   const id = fc.stringMatching(/^[\da-f]{8}$/);
   const query = fc.record({
     runs: fc.uniqueArray(id, { minLength: 1 }),
+    with: id,
     against: id,
     common: fc.boolean(),
     measure: fc.constantFrom(...MEASURES),

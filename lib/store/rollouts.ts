@@ -53,6 +53,13 @@ export function runObservations(store: Store, runId: string): RolloutRow[] {
     .map(({ row }) => JSON.parse(row));
 }
 
+/** Whether two runs of one split have a pair in common. */
+export function sharePair(store: Store, runId: string, otherId: string): boolean {
+  const sql = `SELECT 1 FROM rollouts AS own JOIN rollouts AS other USING (position)
+    WHERE own.run = ${RUN_KEY} AND other.run = (SELECT key FROM runs WHERE id = ?2) LIMIT 1`;
+  return store.get(sql, runId, otherId) !== undefined;
+}
+
 export function getRollout(
   store: Store,
   runId: string,

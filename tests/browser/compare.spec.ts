@@ -42,7 +42,7 @@ const row = (page: Page, table: string, run: string) =>
 test("runs are compared fairly, lead to their pairs, and save", async ({ page, app, endpoint }) => {
   const { card, button, reward } = playground(page);
   endpoint.script = revisionHelps;
-  await evaluate(app.home, endpoint.baseUrl, "phase1_only", 12);
+  const small = await evaluate(app.home, endpoint.baseUrl, "phase1_only", 12);
   const ids = [
     await evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
     await evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
@@ -119,6 +119,9 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     );
     await expect(card("Side by side").locator(".recharts-reference-dot")).toHaveCount(6);
   });
+
+  await page.goto(`/compare?with=${small}`);
+  await expect(page.getByRole("table", { name: "Results" }).getByRole("link")).toHaveCount(3);
 
   await page.goto("/compare?runs=gone");
   await expect(page.getByRole("main")).toContainText(
