@@ -47,7 +47,7 @@ test("runs are compared fairly, lead to their pairs, and save", async ({ page, a
     await evaluate(app.home, endpoint.baseUrl, "two_phase", -1),
     await evaluate(app.home, endpoint.baseUrl, "no_rubric", -1),
   ];
-  const baseline = [/^50%/, /^\+5\+/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
+  const baseline = [/^50%/, /^\+5 ?\+/, /^\+0.05/, /^36 \/ 36 \/ 0/, "0", "0.67", "10"];
   const gain = ["Higher, on unequal terms", "+50+50 to +50", "72", "< 0.001", "< 0.001"];
 
   await page.goto("/compare");
