@@ -1,3 +1,4 @@
+import { roundTicks } from "@/components/ui/round-ticks";
 import type { Comparison } from "@/lib/compare/comparison";
 import { SCALES } from "@/lib/compare/measures";
 import type { Figure, Standing } from "@/lib/compare/standing";
@@ -33,18 +34,6 @@ export type Bars = {
 export const TIED_OPACITY = 0.18;
 
 export const SHARE_TICKS = [0, 0.25, 0.5, 0.75, 1];
-
-/** Round numbers, zero among them, that reach past every value. */
-export function roundTicks(values: number[]): number[] {
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  if (low === high) return [-0.1, 0, 0.1];
-  const rough = Math.max((high - low) / 4, 0.001);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const first = Math.floor(low / step);
-  const length = Math.ceil(high / step) - first + 1;
-  return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(6)));
-}
 
 function ticksAround(bars: Bar[]): number[] {
   return roundTicks(

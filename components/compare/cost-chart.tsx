@@ -12,11 +12,12 @@ import { useUrlChoice } from "@/components/data/use-url-params";
 import { Card } from "@/components/ui/card";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatNumber, formatPercent } from "@/components/ui/format";
+import { roundTicks } from "@/components/ui/round-ticks";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import { Segmented } from "@/components/ui/segmented";
 import type { Comparison } from "@/lib/compare/comparison";
 import { SIGHTS } from "@/lib/methods/description";
-import { roundTicks, SHARE_TICKS } from "./bars";
+import { SHARE_TICKS } from "./bars";
 import { showPairsOf } from "./show-pairs";
 import { CHANCE_NOTE, COST_NOTE, SIGHT_COLORS } from "./words";
 

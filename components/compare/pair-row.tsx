@@ -3,10 +3,10 @@ import { CallLink } from "@/components/calls/call-link";
 import { OutcomeBadge } from "@/components/episode/side";
 import { useOpenInPlayground } from "@/components/runs/run-data";
 import { Badge } from "@/components/ui/badge";
+import { formatSignedPoints } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { Standing } from "@/lib/compare/standing";
 import type { ListedPair, ListedShowing } from "@/lib/compare/stored-pairs";
-import { pointsText } from "./words";
 
 function ShowingBadge({ outcome, scored, wins, cause }: ListedShowing): ReactNode {
   if (outcome === null) return <Badge title={cause ?? undefined}>Unscored</Badge>;
@@ -25,7 +25,7 @@ function ShowingCell({ run, pair, showing }: CellProps): ReactNode {
     <td className="sm:w-44 sm:whitespace-nowrap">
       <div className="flex flex-wrap items-center gap-x-2 sm:flex-nowrap">
         <ShowingBadge {...showing} />
-        <CallLink evidence={showing.calls}>{pointsText(showing.margin, 2)}</CallLink>
+        <CallLink evidence={showing.calls}>{formatSignedPoints(showing.margin)}</CallLink>
       </div>
       {pair.text && (
         <button

@@ -1,6 +1,12 @@
 // What the screen and the saved page both say.
 
-import { formatCount, formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatSigned,
+  formatSignedPoints,
+} from "@/components/ui/format";
 import type { Comparison } from "@/lib/compare/comparison";
 import type { Verdict } from "@/lib/compare/differences";
 import type { Measure, Scale } from "@/lib/compare/measures";
@@ -68,12 +74,7 @@ export const DIFFERENCES_NOTE =
 
 export type Formatter = (value: number | null | undefined) => string;
 
-/** A fraction as points out of 100. */
-export function pointsText(value: number | null | undefined, decimals = 1): string {
-  return formatSigned(typeof value === "number" ? value * 100 : value, decimals);
-}
-
-const inPoints: Formatter = (value) => pointsText(value);
+const inPoints: Formatter = (value) => formatSignedPoints(value, 1);
 
 export function levelFormat(measure: Measure): Formatter {
   if (measure === "accuracy") return formatPercent;

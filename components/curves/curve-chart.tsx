@@ -12,6 +12,7 @@ import {
 } from "recharts";
 import { AXIS, GRID } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
+import { roundStep } from "@/components/ui/round-ticks";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { PhaseSpan } from "@/lib/exchange/logs/curve";
 import type { Point } from "@/lib/exchange/logs/plot-series";
@@ -61,9 +62,7 @@ function Marks({ lines }: { lines: DrawnLine[] }): ReactNode {
 
 /** Round steps between two ends, which are seldom round themselves. */
 function stepTicks(first: number, last: number): number[] {
-  const rough = Math.max((last - first) / 8, 1);
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const gap = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10);
+  const gap = roundStep(Math.max((last - first) / 8, 1));
   const start = Math.ceil(first / gap) * gap;
   return Array.from({ length: Math.floor((last - start) / gap) + 1 }, (_, at) => start + at * gap);
 }

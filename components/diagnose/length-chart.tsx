@@ -10,8 +10,8 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { roundTicks } from "@/components/compare/bars";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
+import { roundTicks } from "@/components/ui/round-ticks";
 import type { DiagnosisSummary } from "@/lib/diagnose/summary";
 
 type Props = { points: DiagnosisSummary["length"]["points"]; hrefOf: (pairId: string) => string };

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatNumber, formatPercent, formatSigned } from "@/components/ui/format";
+import { formatNumber, formatPercent, formatSignedPoints } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import { claimOf } from "@/lib/evolve/claim";
 import type { HeldOut } from "@/lib/evolve/evolution";
@@ -12,7 +12,7 @@ import { withInterval } from "./labels";
 import { PolicyTest } from "./policy-test";
 import type { EvolutionView } from "./use-evolutions";
 
-const inPoints = (share: number | null): string => formatSigned(share && share * 100, 1);
+const inPoints = (share: number | null): string => formatSignedPoints(share, 1);
 
 type Props = { steps: StepSummary[]; evolution: EvolutionView; heldOut: HeldOut };
 

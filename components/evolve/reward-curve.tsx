@@ -9,9 +9,9 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { roundTicks } from "@/components/compare/bars";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
+import { roundTicks } from "@/components/ui/round-ticks";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { Plan } from "@/lib/evolve/plan";
 import { type Actor, actorAt } from "@/lib/evolve/schedule";

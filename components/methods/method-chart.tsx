@@ -2,10 +2,9 @@ import { clsx } from "clsx";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeUrlParams } from "@/components/data/use-url-params";
-import { formatNumber } from "@/components/ui/format";
+import { formatNumber, formatSignedPoints } from "@/components/ui/format";
 import { SIGHTS } from "@/lib/methods/description";
 import type { TrialPlan } from "@/lib/trials/plan-trials";
-import { marginInPoints } from "./points";
 
 const COLUMNS =
   "grid grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,11rem)_minmax(3rem,1fr)_3rem_2.25rem_3.25rem]";
@@ -46,7 +45,7 @@ function Standing({ plan, pending }: { plan: TrialPlan; pending: boolean }): Rea
   return (
     <>
       <Bar margin={margin} />
-      <span className="text-right">{marginInPoints(margin)}</span>
+      <span className="text-right">{formatSignedPoints(margin)}</span>
     </>
   );
 }

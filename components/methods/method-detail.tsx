@@ -5,7 +5,7 @@ import { OutcomeBadge } from "@/components/episode/side";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatCount } from "@/components/ui/format";
+import { formatCount, formatPoints, formatSignedPoints } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { SIGHTS } from "@/lib/methods/description";
 import type { TrialPlan } from "@/lib/trials/plan-trials";
@@ -13,7 +13,6 @@ import type { Trial } from "@/lib/trials/trial";
 import { MethodWork, workEvidence } from "./method-work";
 import { OptionFields } from "./option-fields";
 import { PaperLink } from "./paper-link";
-import { marginInPoints, scoreInPoints } from "./points";
 
 function Verdict({ result }: Pick<Trial, "result">): ReactNode {
   if (result.status === "unscored") {
@@ -38,14 +37,14 @@ function Verdict({ result }: Pick<Trial, "result">): ReactNode {
       data-testid="method-margin"
     >
       <CallLink className="text-chosen" evidence={workEvidence(work, "Chosen")}>
-        Chosen {scoreInPoints(scores.chosen)}
+        Chosen {formatPoints(scores.chosen)}
       </CallLink>
       {" − "}
       <CallLink className="text-rejected" evidence={workEvidence(work, "Rejected")}>
-        Rejected {scoreInPoints(scores.rejected)}
+        Rejected {formatPoints(scores.rejected)}
       </CallLink>
       {" = "}
-      <CallLink evidence={workEvidence(work)}>Margin {marginInPoints(margin)}</CallLink>
+      <CallLink evidence={workEvidence(work)}>Margin {formatSignedPoints(margin)}</CallLink>
       <OutcomeBadge outcome={outcome} />
     </p>
   );

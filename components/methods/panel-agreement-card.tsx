@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatNumber, formatPercent } from "@/components/ui/format";
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatSignedPoints,
+} from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import type { PanelAgreement } from "@/lib/stats/panel-agreement";
-import { marginInPoints } from "./points";
 import { ShareCells } from "./share-cells";
 
 /** For a run's page. Give it `panelAgreement(rows)`; it draws nothing for a run with one judge. */
@@ -20,7 +24,7 @@ export function PanelAgreementCard({ agreement }: { agreement: PanelAgreement | 
           <tr key={model}>
             <th scope="row">{model}</th>
             <ShareCells share={accuracy?.mean} interval={accuracy?.interval} />
-            <td>{marginInPoints(meanMargin)}</td>
+            <td>{formatSignedPoints(meanMargin)}</td>
             <td>{formatNumber(failures)}</td>
           </tr>
         ))}

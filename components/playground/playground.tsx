@@ -14,7 +14,20 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
 import { useBlindNeighbours } from "./blind";
 import { Sidebar } from "./sidebar";
+import type { Neighbours } from "./toolbar";
 import { Workbench } from "./workbench";
+
+/** An earlier answer serves while it holds the pair. From outside the list, both ways lead into it. */
+function neighboursIn(
+  nearby: string[],
+  pairId: string | null | undefined,
+  isCurrent: boolean,
+): Neighbours {
+  const index = nearby.indexOf(pairId ?? "");
+  const first = isCurrent ? nearby[0] : undefined;
+  if (index < 0) return { previous: first, next: first };
+  return { previous: nearby[index - 1], next: nearby[index + 1] };
+}
 
 export function Playground(): ReactNode {
   const params = useUrlParams();
@@ -34,13 +47,14 @@ export function Playground(): ReactNode {
     shownId ? { pairId: shownId } : null,
     { ...keep, initialData: here?.first },
   );
+  const listedAround = neighboursIn(place.data?.nearby ?? [], shownId, here !== undefined);
   // Read ahead, so that moving on waits for nothing.
   useRoute<typeof PairRoute>(
     "/internal/playground/pair",
-    here?.next ? { pairId: here.next } : null,
+    listedAround.next ? { pairId: listedAround.next } : null,
   );
   const settings = useSettings();
-  const neighbours = useBlindNeighbours(here) ?? here;
+  const neighbours = useBlindNeighbours(here) ?? listedAround;
 
   const incomplete = here && (!filter.dataset || (!pairId && here.pairId));
   useEffect(() => {
@@ -70,8 +84,8 @@ export function Playground(): ReactNode {
                   <Workbench
                     {...view}
                     settings={loaded}
-                    previous={neighbours?.previous}
-                    next={neighbours?.next}
+                    previous={neighbours.previous}
+                    next={neighbours.next}
                   />
                 )}
               </Loaded>

@@ -106,7 +106,7 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
       const results = await unwrap(estimateRuns(request));
       return results.map((result, index) => ({
         label: ticked[index]?.label ?? "",
-        atMost: false,
+        atMost: ticked[index]?.isUpperBound === true,
         result,
       }));
     },

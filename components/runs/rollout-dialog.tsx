@@ -63,6 +63,12 @@ function Detail({ runId, row, evidence, uses, note }: Props): ReactNode {
       ))}
       {!evidence && <Notice>This rollout was made on another machine, which has its calls.</Notice>}
       <div className="flex shrink-0 flex-col gap-3 empty:hidden">
+        {work.length > 0 && !evidence?.episode && (
+          <p className="text-xs text-muted">
+            A method’s own arithmetic gives scores from 0 to 1, which the run’s page shows in
+            points.
+          </p>
+        )}
         <MethodWork work={work} fallbacks={row.fallbacks} />
       </div>
       <div className="grid shrink-0 grid-cols-1 items-start gap-4 md:grid-cols-2">

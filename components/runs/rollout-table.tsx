@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/field";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber, formatPoints } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Empty, Loaded } from "@/components/ui/states";
@@ -15,7 +15,7 @@ import { TableFooter } from "@/components/ui/table-footer";
 import { fieldOf, type RolloutQuery, rolloutQueryFrom } from "@/lib/run/rollout-query";
 import type { Run } from "@/lib/run/run";
 import { NO_FILTER, showRollout, useFollowRun, useOpenInPlayground, useRollouts } from "./run-data";
-import { inPoints, ResultBadge } from "./run-words";
+import { ResultBadge } from "./run-words";
 
 type Rollouts = OutputOf<typeof GET>;
 
@@ -39,7 +39,9 @@ const WITHOUT_RUBRIC = [
 ];
 
 function formatField(field: string, value: number | null | undefined): string {
-  return formatNumber(["margin", "chosen", "rejected"].includes(field) ? inPoints(value) : value);
+  return ["margin", "chosen", "rejected"].includes(field)
+    ? formatPoints(value)
+    : formatNumber(value);
 }
 
 /** The number columns, by field. A metric that is sorted by gets a column too. */

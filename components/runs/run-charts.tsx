@@ -14,22 +14,21 @@ import { SIDES } from "@/components/episode/evidence";
 import { SIDE_LABELS } from "@/components/episode/side";
 import { Card } from "@/components/ui/card";
 import { AXIS, GRID, TOOLTIP } from "@/components/ui/chart-style";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatCount, formatNumber, formatPoints } from "@/components/ui/format";
+import { roundTicks } from "@/components/ui/round-ticks";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { Band, Breakdown, Cloud, Point } from "@/lib/run/breakdown";
 import { showRollout, showRollouts } from "./run-data";
-import { inPoints } from "./run-words";
 
 const LABEL = { fill: "var(--muted)", fontSize: 11 };
 
 const tick = (value: number): string => formatNumber(value, 2);
-const pointsTick = (fraction: number): string => formatNumber(inPoints(fraction), 1);
 
 /** Each bar's outer edge. */
 function marginTick(bands: Band[], from: number): string {
   if (from === 0) return "Tie";
   const width = (bands[1]?.from ?? 0) - (bands[0]?.from ?? 0);
-  return pointsTick(from < 0 ? from : from + width);
+  return formatPoints(from < 0 ? from : from + width);
 }
 
 type HistogramProps = {
@@ -46,7 +45,13 @@ function Histogram({ title, bands, series, tickOf, skip }: HistogramProps): Reac
   return (
     <BarChart responsive aria-label={title} data={bands} className="h-44 w-full" barGap={0}>
       <CartesianGrid {...GRID} vertical={false} />
-      <XAxis {...AXIS} dataKey="from" height={20} interval={skip} tickFormatter={tickOf} />
+      <XAxis
+        {...AXIS}
+        dataKey="from"
+        height={20}
+        interval={skip}
+        tickFormatter={(from) => tickOf(from)}
+      />
       <YAxis {...AXIS} width="auto" allowDecimals={false} axisLine={false} />
       <Tooltip
         {...TOOLTIP}
@@ -71,12 +76,13 @@ type DotsProps = { title: string; cloud: Cloud; x: string; y: string; hasDiagona
 function Dots({ title, cloud, x, y, hasDiagonal, children }: DotsProps & { children: ReactNode }) {
   const { points, count } = cloud;
   const farthest = Math.max(10, ...points.flatMap((point) => [point.x, point.y].map(Math.abs)));
-  const reach = Math.ceil(farthest / 10) * 10;
+  const ticks = roundTicks([-farthest, farthest]);
+  const reach = ticks.at(-1) as number;
   const axis = {
     ...AXIS,
     type: "number" as const,
     tickFormatter: tick,
-    ...(hasDiagonal && { domain: [-reach, reach] }),
+    ...(hasDiagonal && { domain: [-reach, reach], ticks }),
   };
   const corners = [-reach, reach].map((end) => ({ x: end, y: end })) as [Point, Point];
   return (
@@ -146,7 +152,7 @@ export function RunCharts({ breakdown, withLengths }: Props): ReactNode {
             title="Rollouts by score"
             bands={scores}
             series={{ chosen: "var(--chosen)", rejected: "var(--rejected)" }}
-            tickOf={pointsTick}
+            tickOf={formatPoints}
             skip={0}
           />
         </SaveableChart>

@@ -5,6 +5,7 @@ import {
   formatNumber,
   formatPercent,
   formatSigned,
+  formatSignedPoints,
 } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { SIGHTS } from "@/lib/methods/description";
@@ -12,7 +13,6 @@ import { judgesHardness } from "@/lib/run/run";
 import type { Estimate } from "@/lib/stats/clustered-mean";
 import { MIN_CLUSTERS } from "@/lib/stats/min-clusters";
 import { type RunView, showRollouts } from "./run-data";
-import { inPoints } from "./run-words";
 
 type TileProps = { name: string; value: string; detail?: string | false; result?: string };
 
@@ -44,7 +44,7 @@ function HardOnlyNotice({ run, breakdown }: RunView): ReactNode {
       These pairs were kept because the baseline failed on them, some only by chance, so noise alone
       yields a gain.{" "}
       {judgesHardness(run.spec)
-        ? `Judged afresh, with nothing changed, the baseline wins ${formatPercent(afresh("fresh_baseline_binary_reward"))} of them, with a mean margin of ${formatSigned(inPoints(afresh("fresh_baseline_margin")), 1)} points. That is the figure to beat.`
+        ? `Judged afresh, with nothing changed, the baseline wins ${formatPercent(afresh("fresh_baseline_binary_reward"))} of them, with a mean margin of ${formatSignedPoints(afresh("fresh_baseline_margin"), 1)} points. That is the figure to beat.`
         : "Stored scores cannot be judged afresh: run No rubric on the same pairs for the figure to beat."}
       {unjudged > 0 &&
         ` ${formatCount(unjudged, "pair")} whose baseline could not be judged stayed out.`}
@@ -73,9 +73,7 @@ export function RunHeadline(view: RunView): ReactNode {
         {estimate("Accuracy", summary.accuracy, formatPercent)}
         {estimate("Reward", summary.reward, signed)}
         {methodReward && estimate("Method’s reward", methodReward, signed)}
-        {estimate("Margin, in points", summary.margin, (margin) =>
-          formatSigned(inPoints(margin), 1),
-        )}
+        {estimate("Margin, in points", summary.margin, (margin) => formatSignedPoints(margin, 1))}
         {count("Wins", summary.wins, "win")}
         {count("Ties", summary.ties, "tie")}
         {count("Losses", summary.losses, "loss", missing > 0 && `${missing} for a missing rubric`)}

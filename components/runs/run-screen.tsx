@@ -95,7 +95,7 @@ export function RunScreen(): ReactNode {
   const method = methods?.find(({ name }) => name === run.spec.method);
   return (
     <Page
-      title={method?.label ?? run.spec.method}
+      title={run.evolution?.writer ?? method?.label ?? run.spec.method}
       lead={
         <span className="flex flex-wrap items-center gap-2">
           {pairsInWords(run)}

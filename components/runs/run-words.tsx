@@ -34,11 +34,6 @@ export function SightBadge({ sees }: Pick<Run, "sees">): ReactNode {
   );
 }
 
-/** A run keeps scores and margins as fractions, and the screens show them in points. */
-export function inPoints(fraction: number | null | undefined): number | null {
-  return typeof fraction === "number" ? fraction * 100 : null;
-}
-
 export function costInWords({ calls, inputTokens, outputTokens, costUsd }: Cost): string {
   const price = costUsd === null ? "" : `, $${formatNumber(costUsd)}`;
   return `${formatCount(calls, "call")}, ${formatCount(inputTokens + outputTokens, "token")}${price}`;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { roundTicks } from "@/components/compare/bars";
+import { roundTicks } from "@/components/ui/round-ticks";
 import { compareRuns } from "@/lib/compare/comparison";
 import { html } from "@/lib/share/html";
 import { madeRun, marginsOf } from "@/tests/support/made-run";

@@ -14,6 +14,15 @@ export function formatSigned(value: number | null | undefined, decimals = 4): st
   return value && value > 0 && text !== "0" ? `+${text}` : text;
 }
 
+/** Scores and margins are kept as fractions, and shown in the judge's points. */
+export function formatPoints(fraction: number | null | undefined, decimals = 2): string {
+  return formatNumber(fraction && fraction * 100, decimals);
+}
+
+export function formatSignedPoints(fraction: number | null | undefined, decimals = 2): string {
+  return formatSigned(fraction && fraction * 100, decimals);
+}
+
 export function formatPercent(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_NUMBER : `${formatNumber(share * 100, 1)}%`;
 }

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { openInPlayground } from "@/lib/run/open-in-playground";
 import { getChecks, saveCheck } from "@/lib/store/attempt-checks";
-import { getRollout } from "@/lib/store/rollouts";
+import { getRollout, runDiagnoses } from "@/lib/store/rollouts";
 import { judgedIn } from "@/tests/support/planted-faults";
 import { byPrompt, runStage } from "@/tests/support/run-stage";
-import { countedDiagnoses } from "./counted-diagnoses";
 import { diagnosisOf } from "./diagnosis";
 import { caseOf } from "./start-checks";
 import { summariseDiagnoses } from "./summary";
@@ -21,7 +20,7 @@ test("a run's gains rest on the rollouts that its metrics do", async () => {
     checks: ["transfer"],
     rolloutsPerExample: 2,
   });
-  const { gains, episodes } = summariseDiagnoses(countedDiagnoses(store, id));
+  const { gains, episodes } = summariseDiagnoses(runDiagnoses(store, id));
   expect(summary.unscored).toBeGreaterThan(0);
   expect([episodes, gains.seen?.count]).toEqual(Array(2).fill(12 - summary.unscored));
   expect(gains.seen?.mean).toBeCloseTo(summary.metrics.phase2_minus_phase1_margin);

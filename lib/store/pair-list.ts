@@ -71,16 +71,16 @@ export function firstPair(store: Store, filter: PairFilter): Pair | undefined {
   return pairAt(groups[0]?.[0]);
 }
 
-/** Undefined past either end of the list. From a pair outside the list, its first pair. */
-export function neighbourPair(
+/** A pair among the `reach` before and after it. For a pair outside the list, the list's first. */
+export function nearbyPairIds(
   store: Store,
   filter: PairFilter,
   pairId: string,
-  step: 1 | -1,
-): Pair | undefined {
-  const { keys, pairAt, keyOf } = listOrder(store, filter);
+  reach: number,
+): string[] {
+  const { keys, idAt, keyOf } = listOrder(store, filter);
   const index = keys.indexOf(keyOf(pairId));
-  return pairAt(keys[index < 0 ? 0 : index + step]);
+  return keys.slice(Math.max(0, index - reach), index < 0 ? 1 : index + reach + 1).map(idAt);
 }
 
 /** Where the pair's conversation stands in the list. Undefined when the filter hides the pair. */

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { filterFromParams, filterToParams } from "@/lib/dataset/pair-filter";
 import { temporaryStore } from "@/tests/support/temporary-store";
 import { addOwnPair, findDataset, listDatasets, renameDataset, saveDataset } from "./datasets";
-import { conversationOffset, firstPair, listConversations, neighbourPair } from "./pair-list";
+import { conversationOffset, firstPair, listConversations, nearbyPairIds } from "./pair-list";
 import { conversationPairs, getPair, iteratePairs } from "./pairs";
 
 const pair = (prompt, chosen, rejected, details = {}) => ({
@@ -88,9 +88,9 @@ test("the list groups by conversation, and labels survive a filter", () => {
   expect(labels({ minDifficulty: 0.5 })).toEqual([["Tea?", "C > A"]]);
   const filter = { dataset: "d" };
   expect(firstPair(store, filter).id).toBe("d-0");
-  expect(neighbourPair(store, filter, "d-0", 1).id).toBe("d-2");
-  expect(neighbourPair(store, filter, "d-1", -1).id).toBe("d-2");
-  expect(neighbourPair(store, filter, "d-3", 1)).toBeUndefined();
+  expect(nearbyPairIds(store, filter, "d-0", 1)).toEqual(["d-0", "d-2"]);
+  expect(nearbyPairIds(store, filter, "d-1", 1)).toEqual(["d-2", "d-1", "d-3"]);
+  expect(nearbyPairIds(store, filter, "elsewhere-0", 5)).toEqual(["d-0"]);
   expect(conversationOffset(store, filter, "d-1")).toBe(1);
 });
 

@@ -85,11 +85,12 @@ export function getRollout(
   };
 }
 
-/** A page at a time, because a diagnosis is long. */
+/** A page at a time, because a diagnosis is long. An unscored rollout stays out of every figure. */
 export function* runDiagnoses(store: Store, runId: string): Generator<Diagnosis> {
   const sql = `SELECT position, rollouts.rollout, evidence -> 'diagnosis' AS diagnosis
     FROM rollouts JOIN rollout_evidence AS e ON e.rollout = key
-    WHERE run = ${RUN_KEY} AND (position, rollouts.rollout) > (?, ?) ORDER BY 1, 2 LIMIT 200`;
+    WHERE run = ${RUN_KEY} AND row ->> 'status' != 'unscored'
+      AND (position, rollouts.rollout) > (?, ?) ORDER BY 1, 2 LIMIT 200`;
   let last: RolloutPlace | undefined = { position: -1, rollout: 0 };
   while (last) {
     const page: (RolloutPlace & { diagnosis: string | null })[] = store.all(

@@ -6,9 +6,12 @@ import { SAMPLE_SET } from "@/lib/dataset/sample-set";
 import { appStore } from "@/lib/store/app-store";
 import type { Store } from "@/lib/store/database";
 import { findDataset } from "@/lib/store/datasets";
-import { conversationOffset, firstPair, neighbourPair } from "@/lib/store/pair-list";
+import { conversationOffset, firstPair, nearbyPairIds } from "@/lib/store/pair-list";
 import { getPair } from "@/lib/store/pairs";
 import { openedPair } from "../opened-pair";
+
+/** A held key moves on faster than the server answers. */
+const REACH = 30;
 
 /** For a URL that names no dataset: its pair's, else CoVal once it is here, else the sample set. */
 function startingFilter(store: Store, pairId: string | null): PairFilter {
@@ -35,8 +38,7 @@ export const GET = jsonRoute(z.object({ query: z.string() }), ({ query }) => {
     pairId,
     // Saves the page a second round trip.
     first: first && openedPair(store, first),
-    previous: neighbourPair(store, filter, pairId, -1)?.id,
-    next: neighbourPair(store, filter, pairId, 1)?.id,
+    nearby: nearbyPairIds(store, filter, pairId, REACH),
     offset: conversationOffset(store, filter, pairId),
   };
 });

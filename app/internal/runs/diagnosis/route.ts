@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { jsonRoute } from "@/app/internal/json-route";
-import { countedDiagnoses } from "@/lib/diagnose/counted-diagnoses";
 import { summariseDiagnoses } from "@/lib/diagnose/summary";
 import { appStore } from "@/lib/store/app-store";
+import { runDiagnoses } from "@/lib/store/rollouts";
 
 export const GET = jsonRoute(z.object({ id: z.string() }), ({ id }) =>
-  summariseDiagnoses(countedDiagnoses(appStore(), id)),
+  summariseDiagnoses(runDiagnoses(appStore(), id)),
 );
