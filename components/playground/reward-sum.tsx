@@ -39,7 +39,7 @@ function Line({ name, scores, value, evidence }: LineProps): ReactNode {
           value !== null && "no rubric"
         )}
       </td>
-      <td className="w-12 text-right">
+      <td className="w-12 pl-2.5 text-right">
         <CallLink evidence={evidence}>{formatNumber(value)}</CallLink>
       </td>
     </tr>
