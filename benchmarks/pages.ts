@@ -109,6 +109,7 @@ try {
     "/?dataset=large": ".cm-content",
     "/datasets?dataset=large": "main:has(li h3) figure button",
     "/runs": "main tbody tr",
+    "/runs/new?dataset=large&n=100": "main tbody tr",
     [`/runs/${runs[0]}`]: "main tbody tr",
     [`/compare?runs=${runs.join(",")}`]: "main tbody tr",
     "/evolve": "main tbody tr",
@@ -118,7 +119,7 @@ try {
   };
   for (const [path, ready] of Object.entries(screens)) {
     const times: number[] = [];
-    for (let load = 0; load < 3; load++)
+    for (let load = 0; load < 5; load++)
       times.push(await timeLoad(browser, server.url + path, ready));
     console.log(`${path} is usable after ${times.join(", ")} ms`);
   }
