@@ -13,7 +13,7 @@ import {
 } from "../support/planted-faults";
 import type { ScriptedRequest } from "../support/scripted-endpoint";
 import { expectAccessible, test } from "./fixtures";
-import { playground } from "./playground-page";
+import { playground, rewrite } from "./playground-page";
 
 /** The writer memorises the pair, until it is told which words it copied. */
 function memoriser(request: ScriptedRequest) {
@@ -165,7 +165,7 @@ test("blind mode gives no label away, and lint needs no call", async ({ page, en
   const { button, card, editor, expectScores } = playground(page);
   await page.goto("/?pair=pills-0");
   await button("Blind").click();
-  await editor(1).fill(`- Says to ${PHRASE} (50%)\n- Is polite (30%)`);
+  await rewrite(editor(1), `- Says to ${PHRASE} (50%)\n- Is polite (30%)`);
   await card("Phase 1").getByText("1 leaked phrase, 1 lint hint").click();
   await expect(card("Phase 1")).toContainText("The weights add up to 80, not 100.");
   expect(endpoint.requests).toEqual([]);

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import formatCases from "../fixtures/rubric-format.json" with { type: "json" };
 import { FIRST_RUBRIC, workedExample } from "../support/worked-example";
 import { expectAccessible, test } from "./fixtures";
-import { playground } from "./playground-page";
+import { playground, rewrite } from "./playground-page";
 
 test("one click runs an episode, and every number opens its call", async ({
   page,
@@ -73,9 +73,9 @@ test("one click runs an episode, and every number opens its call", async ({
 test("by hand and by keyboard: write, judge, go stale, revise, restore", async ({ page }) => {
   const { button, card, editor, expectScores, reward } = playground(page);
   await page.goto("/");
-  await editor(1).fill("Rate from 1 to 5");
+  await rewrite(editor(1), "Rate from 1 to 5");
   await expect(card("Phase 1")).toContainText("conflicts with the judge’s scale");
-  await editor(1).fill("Prefers a < b; avoids <b>bold</b>");
+  await rewrite(editor(1), "Prefers a < b; avoids <b>bold</b>");
   await page.keyboard.press("Control+Enter");
   await expectScores(1, ["60", "55", "+5"]);
   await expect(editor(1)).toHaveText("Prefers a < b; avoids <b>bold</b>");
@@ -84,7 +84,7 @@ test("by hand and by keyboard: write, judge, go stale, revise, restore", async (
   await button("Revise").press("Enter");
   await expect(reward).toHaveText("0.35");
   await expect(card("Reward")).toContainText("Phase 2 reward");
-  await editor(2).fill("Mine.");
+  await rewrite(editor(2), "Mine.");
   await expect(card("Reward")).toContainText("Stale: the rubric changed");
   await page.keyboard.press("Control+Enter");
   await expect(reward).toHaveText("−0.05");
@@ -112,11 +112,11 @@ test("a late reply neither overwrites newer text nor lands on another pair", asy
   await page.goto("/");
   await button("Generate").click();
   await expect.poll(() => endpoint.requests.length).toBe(1);
-  await editor(1).fill("Typed meanwhile.");
+  await rewrite(editor(1), "Typed meanwhile.");
   await button("Pair A > C").click();
   await expect(page.getByRole("heading", { name: "Pair A > C" })).toBeVisible();
   release();
-  await editor(1).fill("Typed just before a reload.");
+  await rewrite(editor(1), "Typed just before a reload.");
   await page.reload();
   await expect(editor(1)).toHaveText("Typed just before a reload.");
   await expect(button("History")).toBeVisible();

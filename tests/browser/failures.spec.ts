@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import type { ScriptedResponse } from "../support/scripted-endpoint";
 import { workedExample } from "../support/worked-example";
 import { expectAccessible, test } from "./fixtures";
-import { playground } from "./playground-page";
+import { playground, rewrite } from "./playground-page";
 
 const refusal = (status: number, error: object, headers = {}) => ({
   status,
@@ -29,7 +29,7 @@ test("each failure is named in place, keeps the text, and can be retried", async
   await page.goto("/");
   await card("Phase 1").getByRole("button", { name: "Judge" }).click();
   await expect(alert).toContainText("The Phase 1 rubric is empty");
-  await editor(1).fill("Mine.");
+  await rewrite(editor(1), "Mine.");
   for (const [response, message] of FAILURES) {
     endpoint.script = () => response;
     await button("Retry").click();

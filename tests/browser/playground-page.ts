@@ -1,4 +1,10 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
+
+/** Not `fill`, whose selection the editor can reset, so that the old text stays. */
+export async function rewrite(editor: Locator, text: string) {
+  await editor.press("ControlOrMeta+a");
+  await editor.page().keyboard.insertText(text);
+}
 
 export function playground(page: Page) {
   const card = (name: string) => page.getByRole("region", { name, exact: true });
