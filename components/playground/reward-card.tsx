@@ -42,7 +42,7 @@ function Reward({ attempt }: { attempt: Attempt }): ReactNode {
   const advantage = surpriseIn(score);
   return (
     <div className="flex flex-col gap-1.5 px-3 pt-2">
-      <div className="flex flex-wrap gap-1">
+      <div className="flex flex-wrap gap-1 *:shrink *:whitespace-normal">
         <Badge tone={isReward ? "accent" : "neutral"}>
           {isReward ? "Phase 2 reward" : `${label}: not the episode’s reward`}
         </Badge>

@@ -22,7 +22,7 @@ function Line({ name, scores, value, evidence }: LineProps): ReactNode {
       <th scope="row" className="text-left font-normal text-muted">
         {name}
       </th>
-      <td className="text-right">
+      <td className="text-right whitespace-normal">
         {scores ? (
           <>
             (
@@ -77,7 +77,7 @@ export function RewardSum({
           />
         )}
         <tr className="border-t">
-          <td colSpan={3} className="pt-1 text-right">
+          <td colSpan={3} className="pt-1 text-right whitespace-normal">
             {subtracts && reward !== null && (
               <span className="text-muted">{`${formatNumber(pointwise)} − ${subtracted} = `}</span>
             )}
