@@ -64,7 +64,7 @@ export function LogFacts({ log }: { log: Curve }): ReactNode {
         </Notice>
       ))}
       {change === "rename" && (
-        <RenameDialog noun="log" name={log.name} {...{ onRename, onClose }} />
+        <RenameDialog noun="log" name={log.name} maxLength={200} {...{ onRename, onClose }} />
       )}
       {change === "delete" && (
         <DeleteDialog noun="log" {...{ onDelete, onClose }}>

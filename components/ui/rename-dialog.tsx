@@ -9,11 +9,12 @@ type Props = {
   noun: string;
   name: string;
   hint?: string;
+  maxLength?: number;
   onRename: (name: string) => Promise<void>;
   onClose: () => void;
 };
 
-export function RenameDialog({ noun, name, hint, onRename, onClose }: Props): ReactNode {
+export function RenameDialog({ noun, name, hint, maxLength, onRename, onClose }: Props): ReactNode {
   const [typed, setTyped] = useState(name);
   const saving = useMutation({ mutationFn: () => onRename(typed), onSuccess: onClose });
   return (
@@ -23,6 +24,7 @@ export function RenameDialog({ noun, name, hint, onRename, onClose }: Props): Re
           <Input
             autoFocus
             required
+            maxLength={maxLength}
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
           />

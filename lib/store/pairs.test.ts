@@ -90,6 +90,7 @@ test("the list groups by conversation, and labels survive a filter", () => {
   expect(firstPair(store, filter).id).toBe("d-0");
   expect(nearbyPairIds(store, filter, "d-0", 1)).toEqual(["d-0", "d-2"]);
   expect(nearbyPairIds(store, filter, "d-1", 1)).toEqual(["d-2", "d-1", "d-3"]);
+  expect(nearbyPairIds(store, filter, "d-3", 1)).toEqual(["d-1", "d-3"]);
   expect(nearbyPairIds(store, filter, "elsewhere-0", 5)).toEqual(["d-0"]);
   expect(conversationOffset(store, filter, "d-1")).toBe(1);
 });
