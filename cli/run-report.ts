@@ -82,7 +82,7 @@ function caveatsOf({ spec, sees, summary, selection }: Run): string[] {
   ].flatMap((caveat) => caveat || []);
 }
 
-/** These follow Settings unless `-a` names them, so the report says which applied. */
+/** The reward's arguments, for the methods that they bear on. */
 function rewardRuleOf({ method, hardOnly, settings }: RunSpec): [string, string][] {
   const { baselineModelName: name, runSetting } = settings;
   const baseline = name === null ? "the judge with no rubric" : `stored scores of ${name}`;

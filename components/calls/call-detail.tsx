@@ -3,8 +3,8 @@ import { formatDuration, formatNumber, formatPercent, formatTime } from "@/compo
 import { Notice } from "@/components/ui/notice";
 import { Scroll } from "@/components/ui/scroll";
 import { Verbatim } from "@/components/ui/verbatim";
+import { expectedScoreFrom } from "@/lib/judge/judgement";
 import type { Call, Reply } from "@/lib/model/chat-model";
-import { sum } from "@/lib/stats/mean";
 
 function factsOf({ identity, request, outcome, startedAt, durationMs }: Call): [string, string][] {
   const { temperature, topP, maxTokens, extra } = identity.sampling;
@@ -41,8 +41,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 
 function ReplyParts({ reply }: { reply: Reply }): ReactNode {
   const likeliest = reply.numbers?.toSorted((a, b) => b.probability - a.probability).slice(0, 8);
-  const expected =
-    reply.numbers && sum(reply.numbers.map(({ value, probability }) => value * probability));
+  const expected = reply.numbers && expectedScoreFrom(reply.numbers);
   return (
     <>
       {reply.adjusted && (
@@ -70,7 +69,7 @@ function ReplyParts({ reply }: { reply: Reply }): ReactNode {
           ))}
           <p className="text-xs text-muted">
             The expected score is the mean of every possible score, each weighted by its
-            probability: <b className="text-ink">{formatNumber(expected, 2)}</b>
+            probability: <b className="text-ink">{formatNumber(expected)}</b>
           </p>
         </Part>
       )}

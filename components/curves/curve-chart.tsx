@@ -12,10 +12,10 @@ import {
 } from "recharts";
 import { AXIS, GRID } from "@/components/ui/chart-style";
 import { formatNumber } from "@/components/ui/format";
-import { roundStep } from "@/components/ui/round-ticks";
 import { SaveableChart } from "@/components/ui/saveable-chart";
 import type { PhaseSpan } from "@/lib/exchange/logs/curve";
 import type { Point } from "@/lib/exchange/logs/plot-series";
+import { roundStep } from "@/lib/stats/round-step";
 import { ChartPointer, type Mark } from "./chart-pointer";
 import type { DrawnLine, Range } from "./curves-view";
 import { formatMetric } from "./format-metric";

@@ -92,10 +92,12 @@ type Props = { request: RunRequest; methods: OfferedMethod[]; view: SettingsView
 export function EstimateCard({ request, methods, view }: Props): ReactNode {
   const router = useRouter();
   const start = useRunAction(startRuns);
-  const ticked = methods.filter((one) => request.methods.some(({ name }) => name === one.name));
+  const ticked = request.methods.flatMap(({ name, options: given }) =>
+    methods.filter((method) => method.name === name).map((method) => ({ method, given })),
+  );
   const count = ticked.length;
-  const lacksRubric = request.methods.some(
-    ({ options }, at) => RUBRIC_OPTION in (ticked[at]?.options ?? {}) && !options[RUBRIC_OPTION],
+  const lacksRubric = ticked.some(
+    ({ method, given }) => RUBRIC_OPTION in method.options && !given[RUBRIC_OPTION],
   );
   const estimate = useQuery({
     queryKey: ["run-estimate", request],
@@ -105,8 +107,8 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
       signal.throwIfAborted();
       const results = await unwrap(estimateRuns(request));
       return results.map((result, index) => ({
-        label: ticked[index]?.label ?? "",
-        atMost: ticked[index]?.isUpperBound === true,
+        label: ticked[index]?.method.label ?? "",
+        atMost: ticked[index]?.method.isUpperBound === true,
         result,
       }));
     },
@@ -129,12 +131,8 @@ export function EstimateCard({ request, methods, view }: Props): ReactNode {
       ) : (
         <Loaded query={estimate}>{(lines) => <Estimates lines={lines} />}</Loaded>
       )}
-      {ticked.map((method, at) => (
-        <ChangedOptions
-          key={method.name}
-          method={method}
-          given={request.methods[at]?.options ?? {}}
-        />
+      {ticked.map((one) => (
+        <ChangedOptions key={one.method.name} {...one} />
       ))}
       <p className="text-xs text-muted">
         Stored replies are reused for free

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GET } from "@/app/internal/runs/rollouts/route";
@@ -14,7 +15,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { TableFooter } from "@/components/ui/table-footer";
 import { fieldOf, type RolloutQuery, rolloutQueryFrom } from "@/lib/run/rollout-query";
 import type { Run } from "@/lib/run/run";
-import { NO_FILTER, showRollout, useFollowRun, useOpenInPlayground, useRollouts } from "./run-data";
+import { NO_FILTER, showRollout, useFollowRun, useOpenInPlayground } from "./run-data";
 import { ResultBadge } from "./run-words";
 
 type Rollouts = OutputOf<typeof GET>;
@@ -181,9 +182,10 @@ function Filters({ query, tags }: { query: RolloutQuery; tags: string[] }): Reac
   );
 }
 
-export function RolloutTable({ run }: { run: Run }): ReactNode {
+type Props = { run: Run; rollouts: UseQueryResult<Rollouts> };
+
+export function RolloutTable({ run, rollouts }: Props): ReactNode {
   const query = rolloutQueryFrom(useUrlParams());
-  const rollouts = useRollouts(run.id);
   useFollowRun(run, rollouts.refetch);
   return (
     <div id="rollouts" className="scroll-mt-16">

@@ -49,7 +49,7 @@ function Diagnosis({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Results(view: RunView): ReactNode {
+function Results({ view, table }: { view: RunView; table: ReactNode }): ReactNode {
   const { run, breakdown, official } = view;
   return (
     <>
@@ -60,7 +60,7 @@ function Results(view: RunView): ReactNode {
       <PanelAgreementCard agreement={official.panel} />
       {run.spec.diagnose && <Diagnosis run={run} />}
       <RunCharts breakdown={breakdown} withLengths={!run.spec.diagnose} />
-      <RolloutTable run={run} />
+      {table}
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
         <MetricMeans {...view} />
         <div className="flex flex-col gap-4">
@@ -82,7 +82,7 @@ export function RunScreen(): ReactNode {
     { refetchInterval: ({ state }) => pollInterval(state.data?.run) },
   );
   // Read beside the run, and not after it.
-  useRollouts(id);
+  const rollouts = useRollouts(id);
   if (!query.data) {
     return (
       <Page title="Run">
@@ -106,7 +106,9 @@ export function RunScreen(): ReactNode {
       actions={<RunActions {...view} />}
     >
       <RunStanding {...view} />
-      {run.summary.rollouts > 0 && <Results {...view} />}
+      {run.summary.rollouts > 0 && (
+        <Results view={view} table={<RolloutTable run={run} rollouts={rollouts} />} />
+      )}
       <RunFacts {...view} />
       {pairId && <RolloutDialog runId={id} pairId={pairId} />}
     </Page>

@@ -2,7 +2,7 @@ import type { PairText, Turn } from "@/lib/dataset/pair";
 import { transcriptOf } from "@/lib/dataset/transcript";
 import type { Call, CallOptions, ChatModel, Reply } from "@/lib/model/chat-model";
 import { fillTemplate } from "@/lib/model/template";
-import { type Judgement, onOneScale, type PairJudgement } from "./judgement";
+import { expectedScoreFrom, type Judgement, onOneScale, type PairJudgement } from "./judgement";
 import { JUDGEMENT_GRAMMAR } from "./prompts";
 import { readVerdict } from "./read-verdict";
 
@@ -20,10 +20,7 @@ const SCORE_MARKER = "<score>";
 /** The odds stand at the last marker, which may lie in reasoning or before the real verdict. */
 function expectedScoreOf({ text, numbers }: Reply, written: number): number | null {
   const marked = /^\s*(\d+)/.exec(text.split(SCORE_MARKER).at(-1) ?? "")?.[1];
-  if (!numbers || Number(marked) !== written) return null;
-  const mean = numbers.reduce((sum, odds) => sum + odds.value * odds.probability, 0);
-  // Two decimals, so that the numbers on screen add up to the reward on screen.
-  return Math.round(mean * 100) / 100;
+  return numbers && Number(marked) === written ? expectedScoreFrom(numbers) : null;
 }
 
 function judgementOf({ id: callId, outcome, reused }: Call, { expectedScore }: Judge): Judgement {

@@ -1,4 +1,4 @@
-import type { CallFailureKind } from "@/lib/model/chat-model";
+import type { CallFailureKind, Reply } from "@/lib/model/chat-model";
 
 export type ReplyFaultKind = "cut_off" | "refused" | "empty" | "unreadable" | "out_of_range";
 
@@ -49,6 +49,14 @@ export function onOneScale<Group extends Judgement[]>(group: [...Group]): Group 
   return group.map((one) =>
     one.status === "scored" ? { ...one, score: one.written, source: "written" } : one,
   ) as Group;
+}
+
+/** The mean of a judge's odds, to two decimals so that the numbers on screen add up to the reward. */
+export function expectedScoreFrom(odds: NonNullable<Reply["numbers"]>): number {
+  return (
+    Math.round(odds.reduce((sum, { value, probability }) => sum + value * probability, 0) * 100) /
+    100
+  );
 }
 
 export function isExpected(judged: PairJudgement | null | undefined): boolean {

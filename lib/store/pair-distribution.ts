@@ -1,5 +1,6 @@
 import type { PairFilter } from "@/lib/dataset/pair-filter";
 import { type Bin, histogram } from "@/lib/stats/histogram";
+import { roundStep } from "@/lib/stats/round-step";
 import type { Store } from "./database";
 import { matchingColumns } from "./pair-matches";
 
@@ -22,9 +23,7 @@ const TENTHS = Array.from({ length: 11 }, (_, tenth) => tenth / 10);
 /** A round width that covers 98% of the lengths, so that one huge response cannot squash the rest. */
 function binWidth(lengths: number[]): number {
   const usual = Uint32Array.from(lengths).sort()[Math.floor(lengths.length * 0.98)] ?? 0;
-  const exact = Math.max(1, (usual + 1) / LENGTH_BINS);
-  const power = 10 ** Math.floor(Math.log10(exact));
-  return power * ([1, 2, 5].find((step) => step * power >= exact) ?? 10);
+  return roundStep(Math.max(1, (usual + 1) / LENGTH_BINS));
 }
 
 function lengthBins(chosen: number[], rejected: number[]): LengthBin[] {
